@@ -25,19 +25,25 @@
 //! [`Budget`](model::Budget), and returns an error instead of an answer when that runs out.
 
 pub mod certificate;
+mod cli;
 pub mod cnf;
 pub mod deduce;
 pub mod encode;
 pub mod engine;
 pub mod format;
 pub mod model;
-pub mod run;
+mod run;
 pub mod search;
 mod simd;
-pub mod store;
+mod store;
 pub mod symmetry;
 
+#[doc(hidden)]
+pub use cli::main;
+#[cfg(fuzzing)]
+pub use run::Checkpoint;
 pub use simd::{VectorPathError, vector_path};
+pub use store::FileError;
 
 #[cfg(test)]
 mod testing;

@@ -1,7 +1,6 @@
-//! The `cluesat` program.
-
-mod cli;
+//! The `cluesat` program. Its code is the library's private module `cli`, so that what only the
+//! program needs stays out of the public API.
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    cluesat::main()
 }

@@ -6,16 +6,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use cluesat::engine::{Engine, EngineError, EngineOptions};
-use cluesat::format::{ReadError, Record};
-use cluesat::model::Puzzle;
-use cluesat::run::in_order;
-
 use super::context::Context;
 use super::flags::Input;
 use super::page::Page;
 use super::signals;
 use super::status::{Failure, Outcome};
+use crate::engine::{Engine, EngineError, EngineOptions};
+use crate::format::{ReadError, Record};
+use crate::model::Puzzle;
+use crate::run::in_order;
 
 /// The most records that a worker takes at once.
 const MAX_CHUNK: usize = 2048;

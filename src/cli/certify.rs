@@ -4,15 +4,14 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use cluesat::certificate::{Certificate, Certifier, CertifyError, CertifyOptions};
-use cluesat::engine::EngineOptions;
-use cluesat::model::{Budget, Grid, Puzzle, Rules, Stopped};
-use cluesat::run::Run;
-use cluesat::search::minimum::{Minimum, upper_bound};
-
 use super::context::Context;
 use super::signals;
 use super::status::{Failure, note};
+use crate::certificate::{Certificate, Certifier, CertifyError, CertifyOptions};
+use crate::engine::EngineOptions;
+use crate::model::{Budget, Grid, Puzzle, Rules, Stopped};
+use crate::run::Run;
+use crate::search::minimum::{Minimum, upper_bound};
 
 /// Time after a signal for writing the manifest, or for clearing away what it would have named.
 const WIND_UP: Duration = Duration::from_secs(5);

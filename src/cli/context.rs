@@ -4,11 +4,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use cluesat::model::Budget;
-
 use super::flags::{CommonArgs, Input};
 use super::output::Output;
 use super::status::{Failure, note};
+use crate::model::Budget;
 
 pub struct Context {
     /// Ends at `--timeout` or on a signal.
@@ -38,7 +37,7 @@ impl Context {
     /// The given seed, or a fresh one, which is reported on standard error.
     pub fn seed(&self) -> u64 {
         let fresh = || {
-            let seed = cluesat::run::fresh_seed();
+            let seed = crate::run::fresh_seed();
             note(format_args!("seed: {seed}"));
             seed
         };

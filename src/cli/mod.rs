@@ -43,6 +43,7 @@ Exit codes:
   0  done        2  bad input or usage, or a failed read or write
   1  negative    3  out of time    130, 143  stopped by a signal";
 
+/// Runs the program on the arguments of this process.
 pub fn main() -> ExitCode {
     let matches = help::with_groups(Arguments::command()).get_matches();
     let Arguments { command, common } =
@@ -56,7 +57,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command, context: &Context) -> Outcome {
-    cluesat::vector_path().map_err(Failure::error)?;
+    crate::vector_path().map_err(Failure::error)?;
     signals::watch(&context.budget).map_err(Failure::error)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(context.threads).stack_size(8 << 20);
     pool.build_global().map_err(Failure::error)?;

@@ -3,12 +3,11 @@
 use std::io::{self, Stdout, Write};
 use std::path::Path;
 
-use cluesat::format::{header_line, needs_header};
-use cluesat::store::{AtomicFile, FileError};
-
 use super::page::{Page, Style};
 use super::signals;
 use super::status::{Failure, Outcome, Status, note};
+use crate::format::{header_line, needs_header};
+use crate::store::{AtomicFile, FileError};
 
 enum Target {
     Stdout(Stdout),

@@ -3,13 +3,13 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use cluesat::format::{
-    Alphabet, ReadError, Record, alphabet_line, needs_header, printable, write_json,
-};
-use cluesat::model::{Grid, Puzzle, Rules};
 use serde::Serialize;
 
 use super::status::Status;
+use crate::format::{
+    Alphabet, ReadError, Record, alphabet_line, needs_header, printable, write_json,
+};
+use crate::model::{Grid, Puzzle, Rules};
 
 /// What a reader must know to read a printed board back.
 #[derive(Clone, PartialEq)]

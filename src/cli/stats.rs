@@ -1,8 +1,7 @@
 //! The flag `--stats`: an engine's effort beside each result.
 
-use cluesat::engine::Engine;
-
 use super::page::Line;
+use crate::engine::Engine;
 
 #[derive(clap::Args)]
 pub struct StatsArgs {

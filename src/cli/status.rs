@@ -3,11 +3,11 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use cluesat::engine::EngineError;
-use cluesat::format::{ReadError, printable};
-use cluesat::model::{BoardError, RulesError, Stopped};
-use cluesat::run::RunError;
-use cluesat::store::FileError;
+use crate::engine::EngineError;
+use crate::format::{ReadError, printable};
+use crate::model::{BoardError, RulesError, Stopped};
+use crate::run::RunError;
+use crate::store::FileError;
 
 /// The outcome of a run or of one input. The greatest one sets the exit code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,12 +1,12 @@
 //! `check --why`: the reason beside a verdict of `none` or `multiple`.
 
-use cluesat::engine::{EngineError, Verdict};
-use cluesat::model::{Budget, Cell, Clue, Puzzle, Rules, Stopped};
-use cluesat::search::why::{conflict, distinguishing_clue};
 use itertools::Itertools;
 
 use super::page::Line;
 use super::status::Status;
+use crate::engine::{EngineError, Verdict};
+use crate::model::{Budget, Cell, Clue, Puzzle, Rules, Stopped};
+use crate::search::why::{conflict, distinguishing_clue};
 
 pub enum Reason {
     Conflict(Vec<Clue>),

@@ -2,22 +2,22 @@
 
 use std::ops::ControlFlow;
 
-use cluesat::certificate::Certifier;
-use cluesat::engine::{EngineError, EngineKind, EngineOptions};
-use cluesat::model::{Budget, Grid, Puzzle, Rules};
-use cluesat::run::{Harvest, Row, Shard};
-use cluesat::search::grids::GridClasses;
-use cluesat::search::scan::{Scan, ScanOptions};
-use cluesat::symmetry::Group;
 use itertools::{Either, Itertools};
 use num_bigint::BigUint;
 
+use crate::certificate::Certifier;
 use crate::cli::certify::{self, CertifyArgs};
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, RulesArgs};
 use crate::cli::search::scans::{Scanner, Subject, automorphisms, scan_all};
 use crate::cli::search::{RunArgs, Search};
 use crate::cli::status::Outcome;
+use crate::engine::{EngineError, EngineKind, EngineOptions};
+use crate::model::{Budget, Grid, Puzzle, Rules};
+use crate::run::{Harvest, Row, Shard};
+use crate::search::grids::GridClasses;
+use crate::search::scan::{Scan, ScanOptions};
+use crate::symmetry::Group;
 
 /// The most classes of grid that are listed ahead of their scans.
 const BATCH: usize = 256;
@@ -126,7 +126,7 @@ fn every_grid(
 ) -> impl Iterator<Item = Subjects> + Send {
     let mut first_row = Puzzle::empty(rules);
     let clues = rules.cells().zip(rules.digits());
-    clues.for_each(|(cell, digit)| first_row.add(cluesat::model::Clue::Given(cell, digit)));
+    clues.for_each(|(cell, digit)| first_row.add(crate::model::Clue::Given(cell, digit)));
     let (sender, receiver) = std::sync::mpsc::sync_channel(64);
     let budget = census.budget.clone();
     std::thread::spawn(move || {

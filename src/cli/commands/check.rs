@@ -1,12 +1,8 @@
 //! The `check` command.
 
-use cluesat::certificate::Certifier;
-use cluesat::engine::{Engine, EngineError, Verdict};
-use cluesat::format::Record;
-use cluesat::model::{Budget, Clue, Puzzle};
-use cluesat::search::minimal::redundant_clues;
 use itertools::Itertools;
 
+use crate::certificate::Certifier;
 use crate::cli::batch::{self, Answers};
 use crate::cli::certify::{self, CertifyArgs};
 use crate::cli::context::Context;
@@ -15,6 +11,10 @@ use crate::cli::page::Line;
 use crate::cli::stats::StatsArgs;
 use crate::cli::status::{Failure, Outcome, Status};
 use crate::cli::why::Reason;
+use crate::engine::{Engine, EngineError, Verdict};
+use crate::format::Record;
+use crate::model::{Budget, Clue, Puzzle};
+use crate::search::minimal::redundant_clues;
 
 /// Tell whether each puzzle has exactly one solution
 ///

@@ -4,10 +4,6 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use cluesat::encode::{Claim, DecodeError, Encoder, Question, decode};
-use cluesat::engine::{EngineError, EngineOptions};
-use cluesat::model::Grid;
-use cluesat::store::FileError;
 use encoding_rs_io::DecodeReaderBytes;
 use flate2::bufread::MultiGzDecoder;
 
@@ -15,6 +11,10 @@ use crate::cli::batch::unless_stopped;
 use crate::cli::context::Context;
 use crate::cli::page::Page;
 use crate::cli::status::{Failure, Outcome, Status};
+use crate::encode::{Claim, DecodeError, Encoder, Question, decode};
+use crate::engine::{EngineError, EngineOptions};
+use crate::model::Grid;
+use crate::store::FileError;
 
 /// Turn a solver's answer to an exported formula back into a checked grid
 ///

@@ -5,10 +5,6 @@ mod folder;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use cluesat::encode::{ClueMode, EncodeOptions, Encoder, FormulaSize, Question};
-use cluesat::engine::{Engine, EngineError, least_solution};
-use cluesat::format::Record;
-use cluesat::model::{Budget, Puzzle};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::Serialize;
@@ -19,6 +15,10 @@ use crate::cli::flags::{EncodingArgs, InputArgs, SolverArgs};
 use crate::cli::output::Output;
 use crate::cli::page::Line;
 use crate::cli::status::{Failure, Outcome, Status, note};
+use crate::encode::{ClueMode, EncodeOptions, Encoder, FormulaSize, Question};
+use crate::engine::{Engine, EngineError, least_solution};
+use crate::format::Record;
+use crate::model::{Budget, Puzzle};
 
 /// Write a puzzle as a DIMACS formula
 ///

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use cluesat::store::FileError;
 use serde_json::json;
 
 use crate::cli::context::Context;
@@ -11,6 +10,7 @@ use crate::cli::experiment::runner::{Ledger, Plan};
 use crate::cli::experiment::spec::{Spec, SpecError};
 use crate::cli::experiment::{configuration, plot, sets, table};
 use crate::cli::status::{Failure, Outcome, Status, note};
+use crate::store::FileError;
 
 /// Run every puzzle of a spec under every engine and encoding: JSON, a table and plots
 ///

@@ -2,18 +2,17 @@
 
 use std::ops::{ControlFlow, Range};
 
-use cluesat::deduce::Grade;
-use cluesat::engine::EngineKind;
-use cluesat::run::in_order;
-use cluesat::search::generate::{
-    ClueSymmetry, GenerateError, GenerateOptions, Generated, Generator, Minimality,
-};
-
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, RulesArgs};
 use crate::cli::output::Output;
 use crate::cli::page::Page;
 use crate::cli::status::{Failure, Outcome, Status, note};
+use crate::deduce::Grade;
+use crate::engine::EngineKind;
+use crate::run::in_order;
+use crate::search::generate::{
+    ClueSymmetry, GenerateError, GenerateOptions, Generated, Generator, Minimality,
+};
 
 /// Up to this size puzzles come by the thousand; past it, each is worth keeping unfinished.
 const LARGEST_QUICK: usize = 9;

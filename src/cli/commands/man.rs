@@ -4,11 +4,11 @@ use std::fs;
 use std::path::PathBuf;
 
 use clap::CommandFactory;
-use cluesat::store::FileError;
 
 use crate::cli::Arguments;
 use crate::cli::context::Context;
 use crate::cli::status::{Outcome, Status};
+use crate::store::FileError;
 
 /// Print the man page, or write one for each command
 #[derive(clap::Args)]

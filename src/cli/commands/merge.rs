@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use cluesat::run::Shards;
-
 use crate::cli::context::Context;
 use crate::cli::search::{FolderArgs, Search};
 use crate::cli::status::Outcome;
+use crate::run::Shards;
 
 /// Join the folders of a search's shards
 ///

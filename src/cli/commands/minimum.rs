@@ -1,13 +1,6 @@
 //! The `search minimum` command.
 
-use cluesat::certificate::Certifier;
-use cluesat::engine::EngineOptions;
-use cluesat::model::{Budget, Grid, Stopped};
-use cluesat::run::{Row, Run};
-use cluesat::search::minimum::{Minimum, Progress, minimum};
-use cluesat::search::scan::Scan;
-use cluesat::symmetry::Groups;
-
+use crate::certificate::Certifier;
 use crate::cli::certify::{BoundProofs, CertifyArgs};
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs};
@@ -15,6 +8,12 @@ use crate::cli::search::inputs::{Inputs, Item};
 use crate::cli::search::scans::count_effort;
 use crate::cli::search::{RunArgs, Search};
 use crate::cli::status::{Failure, Outcome};
+use crate::engine::EngineOptions;
+use crate::model::{Budget, Grid, Stopped};
+use crate::run::{Row, Run};
+use crate::search::minimum::{Minimum, Progress, minimum};
+use crate::search::scan::Scan;
+use crate::symmetry::Groups;
 
 /// Find the fewest clues that a grid needs, with a witness
 ///
@@ -103,7 +102,7 @@ fn bounds(
     budget: &Budget,
     engine: &EngineOptions,
     grid: &Grid,
-    automorphisms: &[Vec<cluesat::model::Cell>],
+    automorphisms: &[Vec<crate::model::Cell>],
     Place { index, count, is_resumable }: Place,
 ) -> Result<Minimum, Failure> {
     let resume = if is_resumable { run.state()?.unwrap_or_default() } else { Progress::default() };

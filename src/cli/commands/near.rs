@@ -1,15 +1,14 @@
 //! The `search near` command.
 
-use cluesat::run::Task;
-use cluesat::search::near::Neighbourhood;
-use cluesat::symmetry::Groups;
-
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs};
 use crate::cli::search::classes::Classes;
 use crate::cli::search::inputs::Inputs;
 use crate::cli::search::{RunArgs, Search};
 use crate::cli::status::Outcome;
+use crate::run::Task;
+use crate::search::near::Neighbourhood;
+use crate::symmetry::Groups;
 
 /// Find the minimal puzzles some clues away
 ///

@@ -1,15 +1,14 @@
 //! The `search pattern` command.
 
-use cluesat::run::Task;
-use cluesat::search::pattern::{Pattern, PatternOptions};
-use cluesat::symmetry::Groups;
-
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs};
 use crate::cli::search::classes::Classes;
 use crate::cli::search::inputs::Inputs;
 use crate::cli::search::{RunArgs, Search};
 use crate::cli::status::Outcome;
+use crate::run::Task;
+use crate::search::pattern::{Pattern, PatternOptions};
+use crate::symmetry::Groups;
 
 /// Find the unique puzzles on given clue positions
 ///

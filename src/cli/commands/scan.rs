@@ -1,10 +1,5 @@
 //! The `search scan` command.
 
-use cluesat::engine::EngineError;
-use cluesat::model::{Budget, Cell, Grid, Puzzle};
-use cluesat::run::{Harvest, Row};
-use cluesat::search::scan::{Scan, ScanOptions};
-use cluesat::symmetry::Groups;
 use itertools::Itertools;
 
 use crate::cli::context::Context;
@@ -13,6 +8,11 @@ use crate::cli::search::inputs::{Inputs, Item};
 use crate::cli::search::scans::{Scanner, Subject, automorphisms, scan_all};
 use crate::cli::search::{RunArgs, Search};
 use crate::cli::status::Outcome;
+use crate::engine::EngineError;
+use crate::model::{Budget, Cell, Grid, Puzzle};
+use crate::run::{Harvest, Row};
+use crate::search::scan::{Scan, ScanOptions};
+use crate::symmetry::Groups;
 
 /// Find every minimal puzzle of a grid
 ///
@@ -69,7 +69,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
 
 struct About<'a> {
     item: &'a Item<Grid>,
-    group: cluesat::symmetry::Group,
+    group: crate::symmetry::Group,
     automorphisms: Vec<Vec<Cell>>,
 }
 

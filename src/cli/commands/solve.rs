@@ -2,9 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use cluesat::engine::{Engine, EngineError, EngineKind};
-use cluesat::format::Record;
-use cluesat::model::Grid;
 use itertools::Itertools;
 
 use crate::cli::batch::{self, Answers};
@@ -13,6 +10,9 @@ use crate::cli::flags::{EngineArgs, InputArgs};
 use crate::cli::page::Line;
 use crate::cli::stats::StatsArgs;
 use crate::cli::status::{Outcome, Status};
+use crate::engine::{Engine, EngineError, EngineKind};
+use crate::format::Record;
+use crate::model::Grid;
 
 /// Print a solution of each puzzle
 ///

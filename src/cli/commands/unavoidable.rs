@@ -1,8 +1,5 @@
 //! The `search unavoidable` command.
 
-use cluesat::model::Grid;
-use cluesat::run::{Row, Task};
-use cluesat::search::unavoidable::minimal_sets;
 use itertools::Itertools;
 
 use crate::cli::context::Context;
@@ -10,6 +7,9 @@ use crate::cli::flags::{EngineArgs, InputArgs};
 use crate::cli::search::inputs::{Inputs, Item};
 use crate::cli::search::{RunArgs, Search};
 use crate::cli::status::Outcome;
+use crate::model::Grid;
+use crate::run::{Row, Task};
+use crate::search::unavoidable::minimal_sets;
 
 /// List a grid's minimal unavoidable sets
 ///

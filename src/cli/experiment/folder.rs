@@ -4,8 +4,6 @@ use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use cluesat::format::header_line;
-use cluesat::store::{FileError, write_file};
 use serde_json::{Value, json};
 
 use super::configuration::Configuration;
@@ -13,6 +11,8 @@ use super::record::Record;
 use super::sets::{Origin, Set, fingerprint};
 use super::spec::Spec;
 use crate::cli::status::Failure;
+use crate::format::header_line;
+use crate::store::{FileError, write_file};
 
 const MANIFEST: &str = "experiment.json";
 const LOG: &str = "runs.jsonl";

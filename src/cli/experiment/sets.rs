@@ -3,10 +3,6 @@
 use std::fs::File;
 use std::path::Path;
 
-use cluesat::engine::EngineOptions;
-use cluesat::format::{ReadOptions, Reader};
-use cluesat::model::{Budget, Digit, DigitSet, Puzzle};
-use cluesat::search::generate::{GenerateError, GenerateOptions, Generator};
 use itertools::Itertools;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -14,6 +10,10 @@ use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 
 use super::spec::{SetSpec, Spec, SpecError, fault};
+use crate::engine::EngineOptions;
+use crate::format::{ReadOptions, Reader};
+use crate::model::{Budget, Digit, DigitSet, Puzzle};
+use crate::search::generate::{GenerateError, GenerateOptions, Generator};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
@@ -111,7 +111,7 @@ fn generate(
     }
     // The shares differ only in how many cells of each grid they give.
     let mut rng = ChaCha8Rng::seed_from_u64(derived_seed(seed, "cells"));
-    let with_order = |grid: cluesat::model::Grid| {
+    let with_order = |grid: crate::model::Grid| {
         let mut cells = grid.rules().cells().collect_vec();
         cells.shuffle(&mut rng);
         (grid, cells)

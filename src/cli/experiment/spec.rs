@@ -6,13 +6,13 @@ use std::hash::Hash;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use cluesat::cnf::Amo;
-use cluesat::encode::{ClueMode, Encoding};
-use cluesat::model::{Rules, RulesSpec};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::cli::flags::EngineName;
+use crate::cnf::Amo;
+use crate::encode::{ClueMode, Encoding};
+use crate::model::{Rules, RulesSpec};
 
 const VERSION: u32 = 1;
 /// Bounds that keep a slip of the finger from filling the memory.

@@ -1,8 +1,8 @@
 //! Flags that choose how a puzzle becomes a formula.
 
-use cluesat::cnf::Amo;
-use cluesat::encode::{ClueMode, Encoding};
-use cluesat::engine::sat::SatOptions;
+use crate::cnf::Amo;
+use crate::encode::{ClueMode, Encoding};
+use crate::engine::sat::SatOptions;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Encoding")]

@@ -1,15 +1,15 @@
 //! Flags that choose an engine.
 
-use cluesat::engine::sat::SatOptions;
-use cluesat::engine::{EngineKind, EngineOptions};
 use serde::{Deserialize, Serialize};
 
 use super::encoding::EncodingArgs;
 use crate::cli::status::Failure;
+use crate::engine::sat::SatOptions;
+use crate::engine::{EngineKind, EngineOptions};
 
 #[derive(Clone, Copy, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub enum EngineName {
+pub(crate) enum EngineName {
     /// The fastest for each puzzle; varisat if an encoding flag is given
     Auto,
     /// The solvers that need no formula

@@ -6,10 +6,9 @@ use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cluesat::format::{Alphabet, Format, ReadError, ReadOptions, Reader, Record, read_rules_file};
-use cluesat::model::{BoxShape, Rules, RulesSpec, Variant};
-
 use crate::cli::status::Failure;
+use crate::format::{Alphabet, Format, ReadError, ReadOptions, Reader, Record, read_rules_file};
+use crate::model::{BoxShape, Rules, RulesSpec, Variant};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]

@@ -7,5 +7,5 @@ pub mod input;
 
 pub use common::CommonArgs;
 pub use encoding::EncodingArgs;
-pub use engine::{EngineArgs, EngineName, SolverArgs, command_words};
+pub(crate) use engine::{EngineArgs, EngineName, SolverArgs, command_words};
 pub use input::{Input, InputArgs, RulesArgs};

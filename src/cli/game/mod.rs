@@ -13,8 +13,8 @@ mod state;
 
 pub use session::{Session, Storage};
 
-use cluesat::format::{Alphabet, Record};
-use cluesat::model::Cell;
+use crate::format::{Alphabet, Record};
+use crate::model::Cell;
 
 /// Something to tell the player, and the cells that it is about.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,10 +1,9 @@
 //! A move that is given a number at a time: row, column, digit.
 
-use cluesat::format::printable;
-use cluesat::model::{Cell, Digit, Rules};
-
 use super::Remark;
 use super::state::Move;
+use crate::format::printable;
+use crate::model::{Cell, Digit, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {

@@ -7,14 +7,14 @@ use std::io::{BufReader, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use cluesat::deduce::Grade;
-use cluesat::model::{Digit, Puzzle, Rules};
-use cluesat::store::{FileError, write_file};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::state::{Clock, Game, Move};
+use crate::deduce::Grade;
+use crate::model::{Digit, Puzzle, Rules};
+use crate::store::{FileError, write_file};
 
 const FORMAT: &str = "cluesat game";
 const VERSION: u64 = 1;

@@ -3,11 +3,11 @@
 
 use std::time::{Duration, Instant};
 
-use cluesat::deduce::{Grade, region_name};
-use cluesat::model::{Cell, Clue, Digit, DigitSet, Puzzle, Rules};
 use itertools::Itertools;
 
 use super::{Remark, Reply};
+use crate::deduce::{Grade, region_name};
+use crate::model::{Cell, Clue, Digit, DigitSet, Puzzle, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {

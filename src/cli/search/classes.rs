@@ -2,12 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use cluesat::engine::EngineError;
-use cluesat::model::{Budget, Grid, Puzzle};
-use cluesat::run::{Harvest, Row};
-use cluesat::symmetry::Group;
-
 use super::inputs::Item;
+use crate::engine::EngineError;
+use crate::model::{Budget, Grid, Puzzle};
+use crate::run::{Harvest, Row};
+use crate::symmetry::Group;
 
 /// The row of a unique puzzle. The run drops it if an earlier row had the same form.
 pub fn class_row(puzzle: &Puzzle, solution: &Grid, form: &Puzzle) -> Row {

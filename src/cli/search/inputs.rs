@@ -2,10 +2,6 @@
 
 use std::sync::Arc;
 
-use cluesat::engine::{EngineOptions, Verdict};
-use cluesat::format::{Alphabet, ReadError, Record};
-use cluesat::model::Grid;
-use cluesat::run::Row;
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
@@ -13,6 +9,10 @@ use crate::cli::batch;
 use crate::cli::context::Context;
 use crate::cli::flags::InputArgs;
 use crate::cli::status::Failure;
+use crate::engine::{EngineOptions, Verdict};
+use crate::format::{Alphabet, ReadError, Record};
+use crate::model::Grid;
+use crate::run::Row;
 
 /// A record with what the search needs of it.
 pub struct Item<T> {

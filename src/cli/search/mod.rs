@@ -9,9 +9,6 @@ mod summary;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use cluesat::format::{Alphabet, ReadError};
-use cluesat::model::Rules;
-use cluesat::run::{Run, RunOptions, Shard};
 use serde::Serialize;
 use serde_json::json;
 
@@ -20,6 +17,9 @@ use self::printer::Printer;
 use super::context::Context;
 use super::signals;
 use super::status::{Failure, Outcome, Status, note};
+use crate::format::{Alphabet, ReadError};
+use crate::model::Rules;
+use crate::run::{Run, RunOptions, Shard};
 
 /// Time enough to save a checkpoint and the formulas on a slow disk.
 const WIND_UP: Duration = Duration::from_secs(20);

@@ -3,9 +3,6 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use cluesat::format::{Alphabet, printable};
-use cluesat::model::Rules;
-use cluesat::run::{Observer, Row};
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use serde_json::Value;
@@ -13,6 +10,9 @@ use serde_json::Value;
 use crate::cli::output::Output;
 use crate::cli::page::{Board, Page};
 use crate::cli::status::Failure;
+use crate::format::{Alphabet, printable};
+use crate::model::Rules;
+use crate::run::{Observer, Row};
 
 const BOARD_FIELDS: [&str; 6] = ["puzzle", "grid", "solution", "canonical", "image_of", "other"];
 const BAR_STEPS: u64 = 1 << 40;

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use cluesat::engine::{Engine, EngineError, EngineOptions};
-use cluesat::model::{Budget, Cell, Grid, Puzzle};
-use cluesat::run::{Harvest, Row, Run, Task};
-use cluesat::search::scan::{Scan, ScanOptions, ScanStats};
-use cluesat::symmetry::Group;
 use itertools::{Either, Itertools};
 use rayon::prelude::*;
 
 use crate::cli::context::Context;
 use crate::cli::status::Failure;
+use crate::engine::{Engine, EngineError, EngineOptions};
+use crate::model::{Budget, Cell, Grid, Puzzle};
+use crate::run::{Harvest, Row, Run, Task};
+use crate::search::scan::{Scan, ScanOptions, ScanStats};
+use crate::symmetry::Group;
 
 /// A grid to scan.
 pub struct Subject<T> {
@@ -134,6 +134,6 @@ pub fn automorphisms(
     })
 }
 
-pub fn count_effort(tally: &mut cluesat::run::Tally, stats: ScanStats) {
+pub fn count_effort(tally: &mut crate::run::Tally, stats: ScanStats) {
     tally.count("nodes", stats.nodes).count("solver_calls", stats.solver_calls);
 }

@@ -5,9 +5,6 @@ mod findings;
 use std::ffi::OsString;
 use std::ops::ControlFlow;
 
-use cluesat::engine::{EngineError, EngineOptions};
-use cluesat::run::in_order;
-use cluesat::search::audit::{Examiner, FaultKind, Report};
 use itertools::Itertools;
 
 use crate::cli::batch::{Chunk, next_chunk};
@@ -16,6 +13,9 @@ use crate::cli::flags::{EngineArgs, Input, InputArgs};
 use crate::cli::output::Output;
 use crate::cli::page::Page;
 use crate::cli::status::{Failure, Outcome};
+use crate::engine::{EngineError, EngineOptions};
+use crate::run::in_order;
+use crate::search::audit::{Examiner, FaultKind, Report};
 use findings::Findings;
 
 /// The puzzles that a thread takes at once, which is enough to keep a vector solver full.

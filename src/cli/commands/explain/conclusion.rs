@@ -1,11 +1,11 @@
 //! What a saved explanation says that its steps come to. Sound steps may still stop short of it.
 
-use cluesat::deduce::Inference;
-use cluesat::format::Record;
-use cluesat::model::{Clue, Digit, Grid};
 use serde::Deserialize;
 
 use super::plain::spelled;
+use crate::deduce::Inference;
+use crate::format::Record;
+use crate::model::{Clue, Digit, Grid};
 
 /// Each claim is optional, since steps may be offered with none.
 #[derive(Deserialize)]

@@ -1,11 +1,11 @@
 //! Explanations as JSON.
 
-use cluesat::deduce::{Explanation, Outcome, Step, StepKind, Technique, region_name};
-use cluesat::model::{Clue, Digit, Rules};
 use itertools::Itertools;
 use serde::Serialize;
 
 use crate::cli::page::Line;
+use crate::deduce::{Explanation, Outcome, Step, StepKind, Technique, region_name};
+use crate::model::{Clue, Digit, Rules};
 
 #[derive(Serialize)]
 struct StepObject {

@@ -9,10 +9,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use cluesat::deduce::{self, Explanation, Grade, Inference, Step, Technique, Techniques};
-use cluesat::format::Record;
-use cluesat::model::{Puzzle, Stopped};
-use cluesat::search::steps::StepChecker;
 use itertools::Itertools;
 
 use crate::cli::batch::{self, Answers};
@@ -20,6 +16,10 @@ use crate::cli::context::Context;
 use crate::cli::flags::InputArgs;
 use crate::cli::page::Line;
 use crate::cli::status::{Outcome, Status, note};
+use crate::deduce::{self, Explanation, Grade, Inference, Step, Technique, Techniques};
+use crate::format::Record;
+use crate::model::{Puzzle, Stopped};
+use crate::search::steps::StepChecker;
 
 /// Solve step by step, as a person would
 ///

@@ -1,12 +1,12 @@
 //! Explanations as text.
 
-use cluesat::deduce::{Explanation, Outcome};
-use cluesat::format::{Alphabet, Record};
-use cluesat::model::{DigitSet, Grid, Rules};
 use itertools::Itertools;
 
 use crate::cli::game::symbols_unlike_numbers;
 use crate::cli::page::Page;
+use crate::deduce::{Explanation, Outcome};
+use crate::format::{Alphabet, Record};
+use crate::model::{DigitSet, Grid, Rules};
 
 /// Adds the steps, the totals and the ending, below a puzzle's result line.
 pub fn describe(page: &mut Page, record: &Record, explanation: &Explanation) {

@@ -5,17 +5,17 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use cluesat::deduce::{Inference, region_name};
-use cluesat::format::{ReadError, ReadOptions, Reader, Record};
-use cluesat::model::{Clue, Digit, Rules, RulesSpec};
-use cluesat::search::steps::StepChecker;
-use cluesat::store::FileError;
 use itertools::Itertools;
 use serde::Deserialize;
 
 use super::conclusion::Conclusion;
 use crate::cli::context::Context;
 use crate::cli::status::{Failure, Outcome};
+use crate::deduce::{Inference, region_name};
+use crate::format::{ReadError, ReadOptions, Reader, Record};
+use crate::model::{Clue, Digit, Rules, RulesSpec};
+use crate::search::steps::StepChecker;
+use crate::store::FileError;
 
 #[derive(Deserialize)]
 struct SavedResult {

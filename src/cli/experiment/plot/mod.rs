@@ -5,13 +5,13 @@ mod style;
 
 use std::collections::HashMap;
 
-use figure::{Figure, Panel, Scale, Series};
 use itertools::Itertools;
 
 use super::configuration::Configuration;
 use super::record::Record;
 use super::runner::Plan;
 use super::table::Row;
+use figure::{Figure, Panel, Scale, Series};
 
 /// Each plot's file name and SVG.
 pub fn all(plan: &Plan, rows: &[Row], records: &[Record]) -> Result<Vec<(String, String)>, String> {

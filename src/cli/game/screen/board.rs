@@ -1,6 +1,5 @@
 //! Drawing the board. Lines run between boxes or jigsaw pieces, and other drawn regions are shaded.
 
-use cluesat::model::{Cell, DigitSet, RegionKind, Rules};
 use itertools::iproduct;
 use ratatui::layout::Size;
 use ratatui::style::{Color, Style, Stylize};
@@ -8,6 +7,7 @@ use ratatui::text::{Line, Span};
 
 use crate::cli::game::Reply;
 use crate::cli::game::state::{Game, Square};
+use crate::model::{Cell, DigitSet, RegionKind, Rules};
 
 /// Indexed by a bit each for a line that goes up, down, left and right.
 const JUNCTIONS: [&str; 16] =

@@ -3,13 +3,13 @@
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
 
-use cluesat::model::Budget;
 use ratatui::crossterm::cursor::Show;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use ratatui::crossterm::execute;
 use ratatui::{DefaultTerminal, Frame};
 
 use crate::cli::game::feed::Feed;
+use crate::model::Budget;
 
 /// Raw mode on the alternate screen, until it is dropped.
 ///

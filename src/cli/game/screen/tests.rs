@@ -1,4 +1,3 @@
-use cluesat::model::{Budget, Puzzle, Rules, RulesSpec};
 use itertools::{Itertools, iproduct};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -12,6 +11,7 @@ use super::app::App;
 use super::view;
 use crate::cli::game::state::Game;
 use crate::cli::game::{Remark, Session, Storage};
+use crate::model::{Budget, Puzzle, Rules, RulesSpec};
 
 const SMALL: &str = "..1.3.....32....";
 
