@@ -45,8 +45,7 @@ impl CertifyArgs {
         run: impl FnOnce(Option<&Certifier>) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let Some(folder) = &self.certify else { return run(None) };
-        let mut options = CertifyOptions::default();
-        options.drat = self.drat;
+        let options = CertifyOptions { drat: self.drat };
         let is_new = !folder.exists();
         let certifier = Certifier::create(folder, &options)?;
         signals::allow_to_wind_up(WIND_UP);

@@ -170,8 +170,7 @@ impl Scanner for Census<'_> {
     type About = Share;
 
     fn options(&self, subject: &mut Subject<Share>) -> Result<ScanOptions, EngineError> {
-        let mut options = ScanOptions::default();
-        options.max_clues = self.args.max_clues;
+        let mut options = ScanOptions { max_clues: self.args.max_clues, ..ScanOptions::default() };
         if !self.args.no_symmetry {
             options.automorphisms = automorphisms(&self.group, &subject.grid, self.budget)?;
         }

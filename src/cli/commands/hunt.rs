@@ -53,9 +53,8 @@ impl Args {
 
 pub fn run(args: Args, context: &Context) -> Outcome {
     let engine = args.engine.options()?;
-    let mut options = HuntOptions::default();
-    options.goal = if args.most { Goal::Most } else { Goal::Fewest };
-    options.target = args.target;
+    let goal = if args.most { Goal::Most } else { Goal::Fewest };
+    let mut options = HuntOptions { goal, target: args.target, ..HuntOptions::default() };
     let mut search = Search::new("hunt").with("most", args.most).with("target", args.target);
     search = search.with("count", args.wanted()).with("turns_version", Hunt::VERSION).seeded();
     if !args.input.inputs.is_empty() {

@@ -84,8 +84,7 @@ impl<'a> Scanner for Puzzles<'a> {
     fn options(&self, subject: &mut Subject<About>) -> Result<ScanOptions, EngineError> {
         let about = &mut subject.about;
         about.automorphisms = automorphisms(&about.group, &subject.grid, self.budget)?;
-        let mut options = ScanOptions::default();
-        options.max_clues = self.args.max_clues;
+        let mut options = ScanOptions { max_clues: self.args.max_clues, ..ScanOptions::default() };
         if !self.args.no_symmetry {
             options.automorphisms = about.automorphisms.clone();
         }

@@ -75,8 +75,7 @@ pub fn load(
 fn read(set: &SetSpec, index: usize, path: &Path, seed: u64) -> Result<Set, SpecError> {
     let (field, name) = (format!("puzzles[{index}].file"), path.to_string_lossy());
     let file = File::open(path).map_err(|cause| fault(&field, format_args!("{name}: {cause}")))?;
-    let mut options = ReadOptions::default();
-    options.rules = set.rules.clone();
+    let options = ReadOptions { rules: set.rules.clone(), ..ReadOptions::default() };
     let puzzles = Reader::new(file, &name, &options).map_ok(|record| record.puzzle);
     let mut puzzles: Vec<Puzzle> = puzzles.try_collect().map_err(|cause| fault(&field, cause))?;
     let count = set.count.unwrap_or(puzzles.len()).max(1);

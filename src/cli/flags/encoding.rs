@@ -26,11 +26,7 @@ pub struct EncodingArgs {
 
 impl EncodingArgs {
     pub fn sat_options(&self) -> SatOptions {
-        let mut options = SatOptions::default();
-        options.encoding = self.encoding;
-        options.amo = self.amo;
-        options.clues = self.clues;
-        options.keep_duplicates = self.keep_duplicates;
-        options
+        let Self { encoding, amo, clues, keep_duplicates } = *self;
+        SatOptions { encoding, amo, clues, keep_duplicates }
     }
 }

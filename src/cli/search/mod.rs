@@ -60,9 +60,8 @@ pub struct Search {
 
 impl Search {
     pub fn new(command: &str) -> Self {
-        let mut options = RunOptions::default();
-        options.search = json!({ "command": command });
-        Self::from_options(options)
+        let search = json!({ "command": command });
+        Self::from_options(RunOptions { search, ..RunOptions::default() })
     }
 
     pub fn from_options(options: RunOptions) -> Self {
