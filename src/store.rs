@@ -1,6 +1,6 @@
 //! Writing files so that a failure never leaves half of one under its final name.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -143,6 +143,15 @@ impl Write for AtomicFile {
 
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
+    }
+}
+
+/// Locks the log of a folder against other runs, or says that one of them has it.
+pub fn lock(log: &File) -> Result<(), &'static str> {
+    match log.try_lock() {
+        Err(TryLockError::WouldBlock) => Err("another run is writing to this folder"),
+        // Some network file systems have no locks, which is no reason to refuse them.
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
     }
 }
 

@@ -12,9 +12,8 @@ mod output;
 mod page;
 mod search;
 mod signals;
-mod stats;
 mod status;
-mod why;
+mod stdin;
 
 use std::process::ExitCode;
 
@@ -59,6 +58,7 @@ pub fn main() -> ExitCode {
 fn run(command: Command, context: &Context) -> Outcome {
     crate::vector_path().map_err(Failure::error)?;
     signals::watch(&context.budget).map_err(Failure::error)?;
+    stdin::end_wait_at_deadline(&context.budget).map_err(Failure::error)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(context.threads).stack_size(8 << 20);
     pool.build_global().map_err(Failure::error)?;
     command.run(context)

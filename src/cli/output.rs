@@ -2,12 +2,20 @@
 
 use std::io::{self, Stdout, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::page::{Page, Style};
 use super::signals;
 use super::status::{Failure, Outcome, Status, note};
 use crate::format::{header_line, needs_header};
 use crate::store::{AtomicFile, FileError};
+
+static HAS_PRINTED_ERROR: AtomicBool = AtomicBool::new(false);
+
+/// What an exit that cannot wait for the command must not rank below.
+pub fn worst_printed() -> Status {
+    if HAS_PRINTED_ERROR.load(Ordering::Relaxed) { Status::Error } else { Status::Done }
+}
 
 enum Target {
     Stdout(Stdout),
@@ -51,6 +59,7 @@ impl Output {
     /// Prints a page, with a header line wherever its boards need one.
     pub fn print(&mut self, page: Page) -> Result<(), Failure> {
         self.status = self.status.max(page.status);
+        HAS_PRINTED_ERROR.fetch_or(page.status == Status::Error, Ordering::Relaxed);
         let stays_empty = self.is_empty && page.text.len() == page.error_bytes;
         let written = self.write_text(&page);
         self.is_empty |= stays_empty;

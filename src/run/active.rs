@@ -17,7 +17,6 @@ const SAVE_GAPS: (Duration, Duration) = (Duration::from_millis(100), Duration::f
 
 /// What a run is of, and where it is kept.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct RunOptions {
     /// A JSON object with everything that the results depend on but the seed and the shard.
     /// A folder is resumed, and shards are merged, only where this is equal.

@@ -9,7 +9,6 @@ use crate::store::FileError;
 
 /// Why a run ends early.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum RunError {
     /// The budget ran out, or the observer wants no more.
     #[error("stopped before the search was complete")]

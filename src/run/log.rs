@@ -1,6 +1,6 @@
 //! `puzzles.jsonl`: an append-only log of rows, of which a checkpoint vouches for a prefix.
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::{Row, RunError, TaskId};
 use crate::format::needs_header;
 use crate::model::Rules;
-use crate::store::FileError;
+use crate::store::{self, FileError};
 
 pub(super) const LOG_NAME: &str = "puzzles.jsonl";
 const BUFFER_BYTES: usize = 1 << 16;
@@ -54,10 +54,7 @@ impl Log {
         let path = folder.join(LOG_NAME);
         let file = OpenOptions::new().write(true).create(true).truncate(false).open(&path);
         let file = file.map_err(FileError::at(&path))?;
-        // Some network file systems have no locks, which is no reason to refuse them.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(RunError::refused(folder, "another run is writing to this folder"));
-        }
+        store::lock(&file).map_err(|cause| RunError::refused(folder, cause))?;
         Ok(Self { file, path, buffer: Vec::new(), end: LogMark::default() })
     }
 

@@ -70,6 +70,7 @@ fn merged_shards_equal_the_search_in_one_piece() {
         format!("search scan --max-clues 4 {grids}"),
         format!("search minimum {grids}"),
         format!("search unavoidable {grids}"),
+        "search scan --max-clues 4 --alphabet A-D ABCDCDABBADCDCBA".to_owned(),
     ];
     for search in searches {
         let root = tempfile::tempdir().unwrap();

@@ -2,8 +2,7 @@
 
 use crate::cli::batch;
 use crate::cli::context::Context;
-use crate::cli::flags::{EngineArgs, InputArgs};
-use crate::cli::stats::StatsArgs;
+use crate::cli::flags::{EngineArgs, InputArgs, StatsArgs};
 use crate::cli::status::{Outcome, Status};
 
 /// Count each puzzle's solutions

@@ -1,7 +1,7 @@
 //! The `decode` command.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytes;
@@ -11,6 +11,7 @@ use crate::cli::batch::unless_stopped;
 use crate::cli::context::Context;
 use crate::cli::page::Page;
 use crate::cli::status::{Failure, Outcome, Status};
+use crate::cli::stdin::Stdin;
 use crate::encode::{Claim, DecodeError, Encoder, Question, decode};
 use crate::engine::{EngineError, EngineOptions};
 use crate::model::Grid;
@@ -96,7 +97,7 @@ fn report(encoder: &Encoder, claim: &Claim, page: &mut Page) {
             line.field("verdict", "unique").word("unique").end(Status::Done);
         }
         (Claim::Unsatisfiable, _) => unsolved("none", Status::Negative),
-        _ => unsolved("unknown", Status::Stopped),
+        (Claim::Unknown, _) => unsolved("unknown", Status::Stopped),
     }
 }
 
@@ -113,7 +114,7 @@ fn fault(path: &Path, cause: &str) -> Failure {
 fn open(path: &Path) -> Result<Box<dyn BufRead>, FileError> {
     const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
     let source: Box<dyn Read> = if is_stdin(path) {
-        Box::new(io::stdin())
+        Box::new(Stdin)
     } else {
         Box::new(File::open(path).map_err(FileError::at(path))?)
     };

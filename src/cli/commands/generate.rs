@@ -177,7 +177,7 @@ impl Printer<'_> {
         let (minimal, by, word) = match made.minimality {
             Minimality::Clues => (Some(true), Some("clues"), "minimal"),
             Minimality::Orbits => (Some(false), Some("orbits"), "minimal-by-orbits"),
-            _ => (None, None, "minimal=unknown"),
+            Minimality::Unknown => (None, None, "minimal=unknown"),
         };
         let mut line = page
             .new_result("puzzle", &made.puzzle)

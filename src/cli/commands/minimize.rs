@@ -2,9 +2,8 @@
 
 use crate::cli::batch::{self, Answers};
 use crate::cli::context::Context;
-use crate::cli::flags::{EngineArgs, InputArgs};
+use crate::cli::flags::{EngineArgs, InputArgs, StatsArgs};
 use crate::cli::page::Line;
-use crate::cli::stats::StatsArgs;
 use crate::cli::status::{Outcome, Status};
 use crate::engine::{Engine, EngineError, Verdict};
 use crate::format::Record;

@@ -9,7 +9,7 @@ use crate::cli::search::scans::count_effort;
 use crate::cli::search::{RunArgs, Search};
 use crate::cli::status::{Failure, Outcome};
 use crate::engine::EngineOptions;
-use crate::model::{Budget, Grid, Stopped};
+use crate::model::{Budget, Cell, Grid, Stopped};
 use crate::run::{Row, Run};
 use crate::search::minimum::{Minimum, Progress, minimum};
 use crate::search::scan::Scan;
@@ -102,7 +102,7 @@ fn bounds(
     budget: &Budget,
     engine: &EngineOptions,
     grid: &Grid,
-    automorphisms: &[Vec<crate::model::Cell>],
+    automorphisms: &[Vec<Cell>],
     Place { index, count, is_resumable }: Place,
 ) -> Result<Minimum, Failure> {
     let resume = if is_resumable { run.state()?.unwrap_or_default() } else { Progress::default() };

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use crate::cli::context::Context;
 use crate::cli::flags::InputArgs;
-use crate::cli::game::{Remark, Session, Storage, plain, screen, symbols_unlike_numbers};
+use crate::cli::game::{Remark, Session, Storage, plain, screen};
+use crate::cli::page::symbols_unlike_numbers;
 use crate::cli::signals;
 use crate::cli::status::{Failure, Outcome, Status, note};
 use crate::deduce::Grade;

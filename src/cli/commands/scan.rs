@@ -12,7 +12,7 @@ use crate::engine::EngineError;
 use crate::model::{Budget, Cell, Grid, Puzzle};
 use crate::run::{Harvest, Row};
 use crate::search::scan::{Scan, ScanOptions};
-use crate::symmetry::Groups;
+use crate::symmetry::{Group, Groups};
 
 /// Find every minimal puzzle of a grid
 ///
@@ -69,7 +69,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
 
 struct About<'a> {
     item: &'a Item<Grid>,
-    group: crate::symmetry::Group,
+    group: Group,
     automorphisms: Vec<Vec<Cell>>,
 }
 

@@ -6,9 +6,8 @@ use itertools::Itertools;
 
 use crate::cli::batch::{self, Answers};
 use crate::cli::context::Context;
-use crate::cli::flags::{EngineArgs, InputArgs};
+use crate::cli::flags::{EngineArgs, InputArgs, StatsArgs};
 use crate::cli::page::Line;
-use crate::cli::stats::StatsArgs;
 use crate::cli::status::{Outcome, Status};
 use crate::engine::{Engine, EngineError, EngineKind};
 use crate::format::Record;
@@ -49,8 +48,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
             return Ok(());
         }
         for records in args.stats.batches(records) {
-            let solutions =
-                engine.solve_batch(&records.iter().map(|record| &record.puzzle).collect_vec());
+            let solutions = engine.solve_batch(&batch::puzzles(records));
             for (record, solution) in records.iter().zip(solutions) {
                 match solution {
                     Ok(Some(grid)) => {

@@ -1,6 +1,6 @@
 //! An experiment's folder: what it is of, and the append-only log of its runs.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ use super::sets::{Origin, Set, fingerprint};
 use super::spec::Spec;
 use crate::cli::status::Failure;
 use crate::format::header_line;
-use crate::store::{FileError, write_file};
+use crate::store::{self, FileError, write_file};
 
 const MANIFEST: &str = "experiment.json";
 const LOG: &str = "runs.jsonl";
@@ -71,10 +71,7 @@ impl Folder {
         let log_path = path.join(LOG);
         let log = OpenOptions::new().read(true).append(true).create(true).open(&log_path);
         let mut log = log.map_err(FileError::at(&log_path))?;
-        // Some network file systems have no locks, which is no reason to refuse them.
-        if let Err(TryLockError::WouldBlock) = log.try_lock() {
-            return Err(refused(path, "another run is writing to this folder"));
-        }
+        store::lock(&log).map_err(|cause| refused(path, cause))?;
         let records = read_log(&mut log, &log_path)?;
         Ok((Self { path: path.to_owned(), log }, records))
     }

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use super::spec::{SetSpec, Spec, SpecError, fault};
 use crate::engine::EngineOptions;
 use crate::format::{ReadOptions, Reader};
-use crate::model::{Budget, Digit, DigitSet, Puzzle};
+use crate::model::{Budget, Digit, DigitSet, Grid, Puzzle};
 use crate::search::generate::{GenerateError, GenerateOptions, Generator};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -110,7 +110,7 @@ fn generate(
     }
     // The shares differ only in how many cells of each grid they give.
     let mut rng = ChaCha8Rng::seed_from_u64(derived_seed(seed, "cells"));
-    let with_order = |grid: crate::model::Grid| {
+    let with_order = |grid: Grid| {
         let mut cells = grid.rules().cells().collect_vec();
         cells.shuffle(&mut rng);
         (grid, cells)

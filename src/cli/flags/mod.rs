@@ -1,11 +1,13 @@
 //! Groups of flags that several commands share, and the settings that they become.
 
 mod common;
-pub mod encoding;
+mod encoding;
 mod engine;
 pub mod input;
+mod stats;
 
 pub use common::CommonArgs;
 pub use encoding::EncodingArgs;
 pub(crate) use engine::{EngineArgs, EngineName, SolverArgs, command_words};
 pub use input::{Input, InputArgs, RulesArgs};
+pub use stats::StatsArgs;

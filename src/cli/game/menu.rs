@@ -72,7 +72,7 @@ pub fn aim(rules: &Rules) -> String {
         Variant::Disjoint => Some(" Cells in the same place of their boxes must differ."),
         Variant::AntiKnight => Some(" Cells a knight's move apart must differ."),
         Variant::AntiKing => Some(" Cells that touch at a corner must differ."),
-        _ => None,
+        Variant::Latin => None,
     });
     let listed = (!spec.regions.is_empty()).then_some(" No extra region may repeat a digit.");
     format!(

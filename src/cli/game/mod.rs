@@ -1,5 +1,6 @@
 //! The game. [`plain`] and [`screen`] are its two interfaces, and the other modules know nothing of either.
 
+mod clock;
 mod feed;
 mod hint;
 mod level;
@@ -13,7 +14,6 @@ mod state;
 
 pub use session::{Session, Storage};
 
-use crate::format::{Alphabet, Record};
 use crate::model::Cell;
 
 /// Something to tell the player, and the cells that it is about.
@@ -35,10 +35,3 @@ impl Remark {
 
 /// What was done, or why nothing was.
 pub type Reply = Result<Remark, Remark>;
-
-/// The range of a puzzle's symbols, unless they are the numbers that steps and the game show.
-pub fn symbols_unlike_numbers(record: &Record) -> Option<String> {
-    let size = record.puzzle.rules().size();
-    let differ = (10..=35).contains(&size) || record.alphabet != Alphabet::Standard;
-    differ.then(|| record.alphabet.name(size))
-}

@@ -11,7 +11,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::state::{Clock, Game, Move};
+use super::clock::Clock;
+use super::state::{Game, Move};
 use crate::deduce::Grade;
 use crate::model::{Digit, Puzzle, Rules};
 use crate::store::{FileError, write_file};

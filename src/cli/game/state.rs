@@ -1,10 +1,9 @@
 //! The rules of the game. The board is always what the moves so far make of the puzzle, which is
 //! all that undoing and saving need.
 
-use std::time::{Duration, Instant};
-
 use itertools::Itertools;
 
+use super::clock::Clock;
 use super::{Remark, Reply};
 use crate::deduce::{Grade, region_name};
 use crate::model::{Cell, Clue, Digit, DigitSet, Puzzle, Rules};
@@ -38,33 +37,6 @@ impl Square {
         match self {
             Self::Clue(digit) | Self::Written(digit) => Some(digit),
             Self::Open(_) => None,
-        }
-    }
-}
-
-/// A stopwatch.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Clock {
-    banked: Duration,
-    running_since: Option<Instant>,
-}
-
-impl Clock {
-    pub fn stopped_at(elapsed: Duration) -> Self {
-        Self { banked: elapsed, running_since: None }
-    }
-
-    pub fn elapsed(self) -> Duration {
-        self.banked + self.running_since.map_or(Duration::ZERO, |since| since.elapsed())
-    }
-}
-
-impl std::fmt::Display for Clock {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let seconds = self.elapsed().as_secs();
-        match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
-            (0, minutes, seconds) => write!(f, "{minutes}:{seconds:02}"),
-            (hours, minutes, seconds) => write!(f, "{hours}:{minutes:02}:{seconds:02}"),
         }
     }
 }
@@ -136,8 +108,7 @@ impl Game {
 
     /// Runs or stops the clock. That of a won game stays stopped.
     pub fn run_clock(&mut self, is_running: bool) {
-        let running_since = (is_running && !self.is_won()).then(Instant::now);
-        self.clock = Clock { banked: self.clock.elapsed(), running_since };
+        self.clock.run(is_running && !self.is_won());
     }
 
     /// Makes a move, or refuses it and changes nothing.

@@ -93,8 +93,11 @@ impl<T> Inputs<T> {
         }
     }
 
-    pub(super) fn alphabet(&self) -> Alphabet {
-        self.items.iter().map(|item| item.record.alphabet).all_equal_value().unwrap_or_default()
+    /// The alphabet of all the records, unless it is the standard one or they differ.
+    pub(super) fn alphabet_name(&self) -> Option<String> {
+        let alphabet = self.items.iter().map(|item| item.record.alphabet).all_equal_value().ok()?;
+        let size = self.items[0].record.puzzle.rules().size();
+        (alphabet != Alphabet::Standard).then(|| alphabet.name(size))
     }
 
     pub(super) fn sha256(&self) -> String {

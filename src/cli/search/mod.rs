@@ -17,7 +17,7 @@ use self::printer::Printer;
 use super::context::Context;
 use super::signals;
 use super::status::{Failure, Outcome, Status, note};
-use crate::format::{Alphabet, ReadError};
+use crate::format::ReadError;
 use crate::model::Rules;
 use crate::run::{Run, RunOptions, Shard};
 
@@ -54,7 +54,6 @@ pub struct RunArgs {
 /// A search that is ready to start.
 pub struct Search {
     options: RunOptions,
-    alphabet: Alphabet,
     faults: Vec<ReadError>,
 }
 
@@ -65,7 +64,7 @@ impl Search {
     }
 
     pub fn from_options(options: RunOptions) -> Self {
-        Self { options, alphabet: Alphabet::default(), faults: Vec::new() }
+        Self { options, faults: Vec::new() }
     }
 
     /// Names something that the results depend on. A folder with another value is refused.
@@ -81,7 +80,10 @@ impl Search {
 
     /// The results depend on these inputs. Their faults are reported, and keep the run from being complete.
     pub fn with_inputs<T>(mut self, inputs: &Inputs<T>) -> Self {
-        (self.alphabet, self.faults) = (inputs.alphabet(), inputs.faults.clone());
+        self.faults.clone_from(&inputs.faults);
+        if let Some(name) = inputs.alphabet_name() {
+            self = self.with("alphabet", name);
+        }
         self.with("input", inputs.sha256())
     }
 
@@ -104,7 +106,8 @@ impl Search {
         args: &FolderArgs,
         search: impl FnOnce(&mut Run) -> Result<(), Failure>,
     ) -> Outcome {
-        let Self { mut options, alphabet, faults } = self;
+        let Self { mut options, faults } = self;
+        let alphabet = options.search["alphabet"].as_str().and_then(|name| name.parse().ok());
         options.seed = options.seed.or(context.given_seed);
         (options.out, options.max_formulas) = (args.out.clone(), args.max_formulas);
         options.show_stats = args.stats;
@@ -113,7 +116,7 @@ impl Search {
         let started = Instant::now();
         let mut output = context.output()?;
         output.print_with(|page| faults.iter().for_each(|fault| page.error(fault)))?;
-        let mut printer = Printer::new(output, alphabet);
+        let mut printer = Printer::new(output, alphabet.unwrap_or_default());
         let ended = Run::start(options, &mut printer).and_then(|mut run| {
             if let (Some(seed), None) = (run.seed(), context.given_seed) {
                 note(format_args!("seed: {seed}"));
@@ -134,7 +137,8 @@ impl Search {
             if page.json {
                 page.text_line(&summary);
             } else {
-                page.notes = summary::in_words(&summary, started.elapsed());
+                page.notes =
+                    summary::in_words(&summary, status == Status::Stopped, started.elapsed());
             }
         })?;
         if let (Status::Stopped, Some(out)) = (status, &args.out) {

@@ -1,5 +1,6 @@
 //! Turns a stream of grids into the parts of their scans, as tasks of a run.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use itertools::{Either, Itertools};
@@ -9,7 +10,7 @@ use crate::cli::context::Context;
 use crate::cli::status::Failure;
 use crate::engine::{Engine, EngineError, EngineOptions};
 use crate::model::{Budget, Cell, Grid, Puzzle};
-use crate::run::{Harvest, Row, Run, Task};
+use crate::run::{Harvest, Row, Run, Tally, Task};
 use crate::search::scan::{Scan, ScanOptions, ScanStats};
 use crate::symmetry::Group;
 
@@ -114,7 +115,7 @@ fn run_part<S: Scanner>(
         Ok(rows) => rows.into_iter().try_for_each(|row| harvest.push(row)),
         Err(error) => {
             outcome = Err(error);
-            std::ops::ControlFlow::Break(())
+            ControlFlow::Break(())
         }
     })?;
     count_effort(harvest.tally.group("stats"), stats);
@@ -134,6 +135,6 @@ pub fn automorphisms(
     })
 }
 
-pub fn count_effort(tally: &mut crate::run::Tally, stats: ScanStats) {
+pub fn count_effort(tally: &mut Tally, stats: ScanStats) {
     tally.count("nodes", stats.nodes).count("solver_calls", stats.solver_calls);
 }

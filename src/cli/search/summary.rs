@@ -9,8 +9,12 @@ use serde_json::Value;
 const UNLISTED: [&str; 7] =
     ["type", "version", "search", "rules", "complete", "results", "by_clues"];
 
-pub fn in_words(summary: &Value, elapsed: Duration) -> Vec<String> {
-    let state = if summary["complete"] == true { "complete" } else { "cut short" };
+pub fn in_words(summary: &Value, was_stopped: bool, elapsed: Duration) -> Vec<String> {
+    let state = match (summary["complete"] == true, was_stopped) {
+        (true, _) => "complete",
+        (false, true) => "cut short",
+        (false, false) => "some input could not be searched",
+    };
     let (results, seconds) = (&summary["results"], elapsed.as_secs_f64());
     let noun = if results == 1 { "result" } else { "results" };
     let headline = format!("{state}: {results} {noun} in {seconds:.2} s");

@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::cli::game::symbols_unlike_numbers;
-use crate::cli::page::Page;
+use crate::cli::page::{Page, symbols_unlike_numbers};
 use crate::deduce::{Explanation, Outcome};
 use crate::format::{Alphabet, Record};
 use crate::model::{DigitSet, Grid, Rules};

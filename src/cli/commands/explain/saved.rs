@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use itertools::Itertools;
@@ -11,6 +11,7 @@ use serde::Deserialize;
 use super::conclusion::Conclusion;
 use crate::cli::context::Context;
 use crate::cli::status::{Failure, Outcome};
+use crate::cli::stdin::Stdin;
 use crate::deduce::{Inference, region_name};
 use crate::format::{ReadError, ReadOptions, Reader, Record};
 use crate::model::{Clue, Digit, Rules, RulesSpec};
@@ -38,7 +39,7 @@ struct SavedStep {
 /// Checks each line of a file. `options` settle what a line does not state.
 pub fn verify(path: &Path, options: &ReadOptions, context: &Context) -> Outcome {
     let source: Box<dyn Read> = match path.to_str() {
-        Some("-") => Box::new(io::stdin()),
+        Some("-") => Box::new(Stdin),
         _ => Box::new(File::open(path).map_err(FileError::at(path))?),
     };
     let mut output = context.output()?;

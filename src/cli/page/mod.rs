@@ -1,56 +1,24 @@
 //! Results and errors laid out as text, ready to be printed.
 
+mod board;
+mod line;
+
 use std::fmt::Display;
 use std::io::Write;
 
 use serde::Serialize;
 
+pub use self::board::{Board, symbols_unlike_numbers};
+pub use self::line::Line;
 use super::status::Status;
-use crate::format::{
-    Alphabet, ReadError, Record, alphabet_line, needs_header, printable, write_json,
-};
-use crate::model::{Grid, Puzzle, Rules};
+use crate::format::{Alphabet, ReadError, Record, alphabet_line, needs_header, write_json};
+use crate::model::Rules;
 
 /// What a reader must know to read a printed board back.
 #[derive(Clone, PartialEq)]
 pub struct Style {
     pub rules: Rules,
     pub pencilmarks: bool,
-}
-
-/// A puzzle or a grid.
-pub trait Board {
-    fn rules(&self) -> &Rules;
-    fn is_pencilmark(&self) -> bool;
-    fn spell_into(&self, out: &mut Vec<u8>);
-}
-
-impl Board for Puzzle {
-    fn rules(&self) -> &Rules {
-        self.rules()
-    }
-
-    fn is_pencilmark(&self) -> bool {
-        self.is_pencilmark()
-    }
-
-    fn spell_into(&self, out: &mut Vec<u8>) {
-        self.spell_into(out);
-    }
-}
-
-impl Board for Grid {
-    fn rules(&self) -> &Rules {
-        self.rules()
-    }
-
-    fn is_pencilmark(&self) -> bool {
-        false
-    }
-
-    fn spell_into(&self, out: &mut Vec<u8>) {
-        self.spell_into(out);
-    }
 }
 
 /// A stretch of output. Workers fill pages, and [`Output`](super::output::Output) prints them in order.
@@ -154,108 +122,5 @@ impl Page {
 
     fn value(&mut self, value: &(impl Serialize + ?Sized)) {
         write_json(&mut self.text, value).expect("results have only string keys");
-    }
-}
-
-/// One result under construction, which ends when it is dropped.
-///
-/// Fields appear only in JSON, and words only in plain output.
-pub struct Line<'a> {
-    page: &'a mut Page,
-    alphabet: Alphabet,
-    /// Rules that the JSON object has to state.
-    rules: Option<Rules>,
-    record: Option<&'a Record>,
-}
-
-impl Line<'_> {
-    /// A JSON field.
-    pub fn field(mut self, key: &str, value: impl Serialize) -> Self {
-        self.put(key, value);
-        self
-    }
-
-    /// A JSON field that holds a board.
-    pub fn board(mut self, key: &str, board: &impl Board) -> Self {
-        if self.page.json {
-            self.key(key);
-            self.quoted(board);
-        }
-        self
-    }
-
-    /// A JSON field that holds an array of boards.
-    pub fn boards(mut self, key: &str, boards: &[&impl Board]) -> Self {
-        if self.page.json {
-            self.key(key);
-            self.page.text.push(b'[');
-            for (index, &board) in boards.iter().enumerate() {
-                self.page.text.extend((index > 0).then_some(b','));
-                self.quoted(board);
-            }
-            self.page.text.push(b']');
-        }
-        self
-    }
-
-    /// A word of the plain line.
-    pub fn word(self, word: impl AsRef<str>) -> Self {
-        if !self.page.json {
-            self.page.text.push(b' ');
-            self.page.text.extend_from_slice(word.as_ref().as_bytes());
-        }
-        self
-    }
-
-    /// Takes note of the result's outcome and ends the line.
-    pub fn end(self, status: Status) {
-        self.page.raise(status);
-    }
-
-    fn put(&mut self, key: &str, value: impl Serialize) {
-        if self.page.json {
-            self.key(key);
-            self.page.value(&value);
-        }
-    }
-
-    fn key(&mut self, key: &str) {
-        for part in [",\"", key, "\":"] {
-            self.page.text.extend_from_slice(part.as_bytes());
-        }
-    }
-
-    fn quoted(&mut self, board: &impl Board) {
-        self.page.text.push(b'"');
-        self.spell(board);
-        self.page.text.push(b'"');
-    }
-
-    fn spell(&mut self, board: &impl Board) {
-        let start = self.page.text.len();
-        board.spell_into(&mut self.page.text);
-        self.alphabet.respell(&mut self.page.text[start..]);
-    }
-}
-
-impl Drop for Line<'_> {
-    fn drop(&mut self) {
-        let name = self.record.and_then(|record| record.name.as_deref());
-        if self.page.json {
-            if let Some(rules) = self.rules.take() {
-                self.put("rules", rules);
-            }
-            if let Some(name) = name {
-                self.put("name", name);
-            }
-            if let Some(record) = self.record {
-                self.put("line", record.line);
-            }
-            self.page.text.push(b'}');
-        } else if let Some(name) = name {
-            self.page.text.extend(b" # ");
-            self.page.text.extend(printable(name).as_bytes());
-        }
-        self.page.text.push(b'\n');
     }
 }

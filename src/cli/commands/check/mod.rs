@@ -1,16 +1,17 @@
 //! The `check` command.
 
+mod why;
+
 use itertools::Itertools;
 
+use self::why::Reason;
 use crate::certificate::Certifier;
 use crate::cli::batch::{self, Answers};
 use crate::cli::certify::{self, CertifyArgs};
 use crate::cli::context::Context;
-use crate::cli::flags::{EngineArgs, InputArgs};
+use crate::cli::flags::{EngineArgs, InputArgs, StatsArgs};
 use crate::cli::page::Line;
-use crate::cli::stats::StatsArgs;
 use crate::cli::status::{Failure, Outcome, Status};
-use crate::cli::why::Reason;
 use crate::engine::{Engine, EngineError, Verdict};
 use crate::format::Record;
 use crate::model::{Budget, Clue, Puzzle};

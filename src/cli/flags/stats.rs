@@ -1,6 +1,6 @@
 //! The flag `--stats`: an engine's effort beside each result.
 
-use super::page::Line;
+use crate::cli::page::Line;
 use crate::engine::Engine;
 
 #[derive(clap::Args)]

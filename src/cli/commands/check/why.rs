@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::page::Line;
-use super::status::Status;
+use crate::cli::page::Line;
+use crate::cli::status::Status;
 use crate::engine::{EngineError, Verdict};
 use crate::model::{Budget, Cell, Clue, Puzzle, Rules, Stopped};
 use crate::search::why::{conflict, distinguishing_clue};

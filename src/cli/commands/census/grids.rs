@@ -1,0 +1,88 @@
+//! The grids that a census scans.
+
+use std::ops::ControlFlow;
+
+use itertools::Either;
+use num_bigint::BigUint;
+
+use super::Census;
+use crate::cli::search::scans::Subject;
+use crate::engine::{EngineError, EngineKind, EngineOptions};
+use crate::model::{Budget, Clue, Grid, Puzzle, Rules};
+use crate::run::Shard;
+use crate::search::grids::GridClasses;
+
+/// The most classes of grid that are listed ahead of their scans.
+const BATCH: usize = 256;
+
+/// What a scanned grid stands for.
+pub struct Share {
+    pub grids: BigUint,
+    pub is_canonical: bool,
+}
+
+type Subjects = Result<Subject<Share>, EngineError>;
+
+/// One grid of each class, from the part `first_part` on.
+pub fn one_of_each(
+    classes: &GridClasses,
+    first_part: u64,
+    shard: Shard,
+    budget: &Budget,
+) -> impl Iterator<Item = Subjects> + Send {
+    let parts = classes.parts() as u64;
+    let is_shared = !shard.is_balanced_by(parts);
+    let own = (first_part..parts).filter(move |&part| is_shared || shard.owns(part));
+    own.flat_map(move |part| {
+        let mut listed = 0;
+        classes.batches(part as usize, BATCH, budget).flat_map(move |batch| {
+            let batch = match batch {
+                Ok(batch) => batch,
+                Err(stopped) => return Either::Left(std::iter::once(Err(stopped.into()))),
+            };
+            let first = listed;
+            listed += batch.len() as u64;
+            let done =
+                move |index: u64| (part as f64 + index as f64 / listed as f64) / parts as f64;
+            Either::Right((first..).zip(batch).map(move |(index, class)| {
+                let about = Share { grids: class.orbit, is_canonical: true };
+                let span = (done(index), done(index + 1));
+                Ok(Subject { id: [part, index], span, is_shared, grid: class.grid, about })
+            }))
+        })
+    })
+}
+
+/// The grids whose first row is in order, as the plain backtracker lists them on its own thread.
+pub(super) fn every_grid(
+    rules: &Rules,
+    census: &Census,
+    shard: Shard,
+) -> impl Iterator<Item = Subjects> + Send {
+    let mut first_row = Puzzle::empty(rules);
+    let clues = rules.cells().zip(rules.digits());
+    clues.for_each(|(cell, digit)| first_row.add(Clue::Given(cell, digit)));
+    let (sender, receiver) = std::sync::mpsc::sync_channel(64);
+    let budget = census.budget.clone();
+    std::thread::spawn(move || {
+        let send = |item| sender.send(item).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+        let engine = EngineOptions::new(EngineKind::Backtrack).build(&budget);
+        let listed =
+            engine.and_then(|mut e| e.enumerate(&first_row, &mut |grid| send(Ok(Some(grid)))));
+        let _ = send(listed.map(|()| None));
+    });
+    // Only the lister's own word ends the list, so that its death is never taken for the end.
+    let next = move || {
+        receiver
+            .recv()
+            .unwrap_or(Err(EngineError::Failed("the grid lister died".into())))
+            .transpose()
+    };
+    let own = (0..).zip(std::iter::from_fn(next));
+    own.filter(move |(index, grid)| grid.is_err() || shard.owns(*index)).map(|(index, grid)| {
+        let grid: Grid = grid?;
+        let is_canonical = census.group.grid_form(&grid, census.budget)? == grid;
+        let about = Share { grids: census.relabellings.clone(), is_canonical };
+        Ok(Subject { id: [index, 0], span: (0.0, 0.0), is_shared: false, grid, about })
+    })
+}
