@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Canonical forms of 9×9 puzzles and grids: cluesat beside a peer, on one thread.
 
 A peer reads boards on standard input and prints their row-minlex forms, in any order. Each input is
@@ -76,6 +77,11 @@ def main() -> None:
                     sys.exit(f"{key}: the peer found a form that is less than cluesat's")
                 if {ours for ours, _ in pairs} != set(forms):
                     sys.exit(f"{key}: the peer answered for other classes")
+                if key in ("17clue", GRIDS):
+                    seconds = {Path(peers[peer][0]).name: timings[peer].cpu}
+                    common.record(
+                        arguments, f"canonical forms of {key}", timings["cluesat"].cpu, seconds
+                    )
                 row += [
                     f"{len(boards) / timings[peer].cpu:,.0f}",
                     f"{timings[peer].cpu / timings['cluesat'].cpu:.1f}×",

@@ -1,6 +1,7 @@
 """What the benchmarks share: arguments, shuffled inputs, timing in turn, and tables."""
 
 import argparse
+import csv
 import os
 import random
 import shlex
@@ -37,9 +38,34 @@ def parser(description: str | None, *, needs_corpus: bool = True) -> argparse.Ar
         metavar="NAME=COMMAND",
         help="a program to compare with; {input} in the command stands for the input file",
     )
+    add_record(made)
     made.add_argument("--repeats", type=int, default=3)
     made.add_argument("--seed", type=int, default=1)
     return made
+
+
+def add_record(made: argparse.ArgumentParser) -> None:
+    """Adds the argument that `record` obeys."""
+    made.add_argument("--record", type=Path, metavar="CSV", help="store the times for plots.py")
+
+
+def record(
+    arguments: argparse.Namespace, job: str, ours: float, theirs: Mapping[str, float]
+) -> None:
+    """Puts cluesat's seconds and the best peer's in the job's row of the file of --record."""
+    if not arguments.record or not theirs:
+        return
+    rows = {"job": ["peer", "cluesat_seconds", "peer_seconds"]}
+    if arguments.record.exists():
+        rows |= {
+            name: rest for name, *rest in csv.reader(arguments.record.read_text().splitlines())
+        }
+    peer = min(theirs, key=theirs.__getitem__)
+    rows[job] = [peer, f"{ours:.4g}", f"{theirs[peer]:.4g}"]
+    with arguments.record.open("w") as file:
+        csv.writer(file, lineterminator="\n").writerows(
+            [name, *rest] for name, rest in rows.items()
+        )
 
 
 def peers(arguments: argparse.Namespace) -> dict[str, list[str]]:

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Writing the 25×25 extended formula: cluesat beside a PySAT script, and beside copying the file.
 
 Run it with a Python that has the package python-sat. With --write FILE, it is that PySAT script.
@@ -63,12 +64,14 @@ def main() -> None:
     parser.add_argument("--cluesat", default="target/release/cluesat", help="the release binary")
     parser.add_argument("--repeats", type=int, default=7)
     parser.add_argument("--write", type=Path, metavar="FILE")
+    common.add_record(parser)
     arguments = parser.parse_args()
     if arguments.write:
         write_with_pysat(arguments.write)
         return
     rounds = [one_round(arguments.cluesat) for _ in range(arguments.repeats)]
     cpu = {name: statistics.median(each[name].cpu for each in rounds) for name in rounds[0]}
+    common.record(arguments, "writing a 25x25 formula", cpu["cluesat"], {"PySAT": cpu["PySAT"]})
     common.print_table(
         ["program", "CPU ms", "time against cluesat"],
         [[name, f"{1000 * cpu[name]:.1f}", f"{cpu[name] / cpu['cluesat']:.2f}×"] for name in cpu],

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Times `cluesat generate` on one thread, beside any peers, making minimal 9×9 puzzles.
 
 In a peer's command, {count} stands for the number of puzzles, which it prints one to a line.
@@ -41,6 +42,8 @@ def main() -> None:
             clues = statistics.mean(81 - puzzle.count(".") for puzzle in puzzles)
             ratio = f"{best / timing.cpu:.1f}×" if best else ""
             rows.append([name, f"{arguments.count / timing.cpu:,.0f}", ratio, f"{clues:.2f}"])
+    seconds = {peer: timings[peer].cpu for peer in peers}
+    common.record(arguments, "random minimal puzzles", next(iter(timings.values())).cpu, seconds)
     common.print_table(["program", "puzzles a second", "÷ best peer", "mean clues"], rows)
 
 

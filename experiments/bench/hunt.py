@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Times `search near` against gridchecker and `search hunt` against tdoku, on one thread.
 
     hunt.py near --corpus DIR --peer gridchecker=PATH
@@ -66,6 +67,8 @@ def near(arguments: argparse.Namespace, folder: Path) -> None:
         rates = [count / timings[name].cpu for name in commands]
         figures = [f"{rate:.1f}" for rate in rates]
         job = f"`{collection}`, remove {remove} add 1"
+        seconds = {"gridchecker": timings["peer"].cpu}
+        common.record(arguments, job.replace("`", ""), timings["cluesat"].cpu, seconds)
         rows.append([job, len(found), *figures, f"{rates[0] / rates[1]:.1f}×"])
     common.print_table(["job", "new classes", "cluesat", "gridchecker", "ratio"], rows)
 
@@ -86,10 +89,8 @@ def first_with_17(command: common.Command) -> tuple[str, float]:
 
 def descent(arguments: argparse.Namespace) -> None:
     """Each program goes from the empty board to 17 clues. tdoku draws its own seeds."""
-    commands = {}
-    if not arguments.peer_only:
-        hunt = [arguments.cluesat, "search", "hunt", "--threads", "1", "--target", "17"]
-        commands["cluesat"] = [*hunt, "--seed", "{seed}"]
+    hunt = [arguments.cluesat, "search", "hunt", "--threads", "1", "--target", "17"]
+    commands = {"cluesat": [*hunt, "--seed", "{seed}"]}
     if "tdoku" in common.peers(arguments):
         commands["tdoku"] = ["stdbuf", "-oL", *common.peers(arguments)["tdoku"], *TDOKU_FLAGS]
     times: dict[str, list[float]] = {name: [] for name in commands}
@@ -109,6 +110,7 @@ def descent(arguments: argparse.Namespace) -> None:
     common.print_table(["program", "median seconds", "least", "most"], rows)
     if len(times) == 2:
         ours, theirs = map(statistics.median, times.values())
+        common.record(arguments, "from nothing to 17 clues", ours, {"tdoku": theirs})
         print(f"\nratio: {theirs / ours:.0f}×")
 
 
@@ -117,7 +119,6 @@ def main() -> None:
     parser = common.parser(__doc__)
     parser.add_argument("job", choices=["near", "descent"])
     parser.add_argument("--runs", type=int, default=10, help="descents of each program")
-    parser.add_argument("--peer-only", action="store_true", help="time only the peer's descents")
     arguments = parser.parse_args()
     os.environ.update(ONE_THREAD)
     if arguments.job == "descent":

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Times reading in each format, `audit` on large sets, and the refusal of hostile inputs."""
 
 import gzip

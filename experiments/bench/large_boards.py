@@ -1,9 +1,10 @@
+#!/usr/bin/env python3
 """Uniqueness of large/25x25.txt: cluesat beside DIMACS solvers, on one thread.
 
 A peer runs twice on each puzzle's clue-reduced extended formula: once to solve it, and once with
 that solution forbidden. Only the solver is timed, not the writing of its formulas.
 
-    large_boards.py --corpus CORPUS --peer 'cadical=cadical -q {input}' --engine auto
+    large_boards.py --corpus CORPUS --peer 'CaDiCaL=cadical -q {input}' --engine auto
 """
 
 import itertools
@@ -99,6 +100,9 @@ def main() -> None:
                 validate(name, grid, puzzle)
                 times.append(spent)
                 print(f"puzzle {len(times)}, {name}: {spent:.2f} s", file=sys.stderr)
+    for engine in arguments.engine[:1]:
+        totals = {peer: sum(seconds[peer]) for peer in peers}
+        common.record(arguments, "uniqueness of 25x25", sum(seconds[engine]), totals)
     common.print_table(
         ["solver", "CPU seconds", "slowest puzzle", *(f"speed against {name}" for name in peers)],
         [

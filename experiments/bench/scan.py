@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Times the exhaustive scans, on one thread.
 
     scan.py peers --corpus DIR --peer gridchecker=PATH --peer 'Sk_S17VB=COMMAND'
@@ -71,6 +72,9 @@ def peers(arguments: argparse.Namespace, folder: Path) -> None:
         found, expected = (classes(arguments, folder / f"{program}.out") for program in both)
         if found != expected:
             sys.exit(f"{name}: the programs differ on {sorted(found ^ expected)[:5]}")
+        common.record(
+            arguments, f"{clues}-clue scan of {Path(name).stem}", ours.cpu, {peer: theirs.cpu}
+        )
         seconds = [f"{timing.cpu / len(grids):.3f}" for timing in (ours, theirs)]
         ratio = f"{theirs.cpu / ours.cpu:.0f}×"
         rows.append([name, clues, len(found), peer, *seconds, ratio, f"{ours.peak_mb:.0f}"])

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Times `cluesat check` on one thread, beside any peers, on shuffled isomorphs of the collections.
 
 A peer prints one line a puzzle, ending in its count of solutions to two, and that is validated.
@@ -93,6 +94,8 @@ def main() -> None:
                 validate_verdicts(folder / f"{program}.out", len(puzzles), verdict)
         for command in ours.values():
             validate_solutions(command, puzzles[:2000], verdict)
+        seconds = {peer: timings[peer].cpu for peer in peers}
+        common.record(arguments, f"uniqueness of {name}", timings[next(iter(ours))].cpu, seconds)
         rates = {program: len(puzzles) / timing.cpu for program, timing in timings.items()}
         best = max((rates[peer] for peer in peers), default=None)
         rows.append(
