@@ -59,7 +59,10 @@ impl Plots<'_> {
         let mut panels = Vec::new();
         for shared in configurations.iter().map(|c| place(c).0).unique() {
             let members = configurations.iter().filter(|c| place(c).0 == shared);
-            let series = members.map(|c| Series { name: place(c).1, points: points(&c.label()) });
+            let series = members.map(|c| {
+                let (name, points) = (place(c).1, points(&c.label()));
+                Series { name: if points.is_empty() { name + " (none)" } else { name }, points }
+            });
             panels.extend(Panel::split(format!("{prefix} {shared}").trim(), series));
         }
         panels

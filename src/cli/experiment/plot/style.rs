@@ -8,11 +8,11 @@ pub const COUNT: usize = 6;
 /// From dark to light, in even steps.
 const COLOURS: [RGBColor; COUNT] = [
     RGBColor(0, 0, 0),
-    RGBColor(31, 58, 147),
-    RGBColor(193, 39, 45),
-    RGBColor(27, 158, 119),
-    RGBColor(242, 158, 46),
-    RGBColor(143, 211, 244),
+    RGBColor(24, 44, 132),
+    RGBColor(205, 60, 55),
+    RGBColor(36, 162, 124),
+    RGBColor(243, 164, 52),
+    RGBColor(160, 218, 246),
 ];
 
 /// Outlines around (0, 0), in pixels: square, triangle up, diamond, triangle down, plus, hourglass.
