@@ -19,6 +19,19 @@ impl Cell {
     }
 }
 
+/// `r1c1` for the first cell of a board of this size, and so on.
+pub(super) fn cell_name(size: usize, cell: Cell) -> String {
+    format!("r{}c{}", cell.index() / size + 1, cell.index() % size + 1)
+}
+
+/// The inverse of [`cell_name`].
+pub(super) fn cell_named(size: usize, name: &str) -> Option<Cell> {
+    let (row, column) = name.trim().strip_prefix(['r', 'R'])?.split_once(['c', 'C'])?;
+    let index =
+        |text: &str| text.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < size);
+    Some(Cell::new(index(row)? * size + index(column)?))
+}
+
 /// A set of cells of a board of any size.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CellSet {

@@ -5,8 +5,8 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::puzzle::check_values;
-use super::{BoardError, Cell, CellSet, Digit, DigitSet, Puzzle, Rules, spelling};
+use super::board_checks::check_grid;
+use super::{BoardError, Cell, CellSet, Digit, Puzzle, Rules, spelling};
 
 /// A completely and validly filled board. It prints, serialises and sorts as a [`Puzzle`] does.
 ///
@@ -88,29 +88,6 @@ impl Grid {
     pub fn spell_into(&self, out: &mut Vec<u8>) {
         spelling::spell(self.rules.size(), &self.digits, out);
     }
-}
-
-fn check_grid(rules: &Rules, digits: &[u8]) -> Result<(), BoardError> {
-    check_values(rules, digits)?;
-    for region in rules.regions() {
-        let mut seen = DigitSet::EMPTY;
-        for &cell in region.cells() {
-            let Some(digit) = Digit::new(digits[cell.index()]) else {
-                return Err(BoardError(format!(
-                    "{} is blank, so this is not a full grid",
-                    rules.cell_name(cell)
-                )));
-            };
-            if seen.contains(digit) {
-                return Err(BoardError(format!(
-                    "{region} holds {digit} twice, the second time in {}",
-                    rules.cell_name(cell)
-                )));
-            }
-            seen.insert(digit);
-        }
-    }
-    Ok(())
 }
 
 /// The grid that a puzzle is, if every cell is given and no rule is broken.

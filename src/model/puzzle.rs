@@ -6,54 +6,8 @@ use std::fmt;
 use itertools::{Either, Itertools};
 use serde::{Serialize, Serializer};
 
-use super::{Cell, CellSet, Digit, DigitSet, Grid, Rules, spelling};
-
-/// Why some values are not a puzzle or a grid of the given rules.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct BoardError(pub(super) String);
-
-/// One thing that a puzzle states.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Clue {
-    /// The cell holds the digit.
-    Given(Cell, Digit),
-    /// The cell does not hold the digit: a clue of a pencilmark puzzle.
-    RuledOut(Cell, Digit),
-}
-
-impl Clue {
-    /// The cell that it speaks of.
-    pub fn cell(self) -> Cell {
-        let (Self::Given(cell, _) | Self::RuledOut(cell, _)) = self;
-        cell
-    }
-
-    /// The digit that it speaks of.
-    pub fn digit(self) -> Digit {
-        let (Self::Given(_, digit) | Self::RuledOut(_, digit)) = self;
-        digit
-    }
-
-    /// The clue that holds exactly when this one does not.
-    pub fn negated(self) -> Self {
-        match self {
-            Self::Given(cell, digit) => Self::RuledOut(cell, digit),
-            Self::RuledOut(cell, digit) => Self::Given(cell, digit),
-        }
-    }
-
-    /// Whether it is true of a grid.
-    pub fn holds_in(self, grid: &Grid) -> bool {
-        (grid.digit(self.cell()) == self.digit()) == matches!(self, Self::Given(..))
-    }
-
-    /// Its name: `r1c2=9`, or `r1c2!=9`.
-    pub fn name(self, rules: &Rules) -> String {
-        let relation = if matches!(self, Self::Given(..)) { "=" } else { "!=" };
-        format!("{}{relation}{}", rules.cell_name(self.cell()), self.digit())
-    }
-}
+use super::board_checks::{check_length, check_values, too_high};
+use super::{BoardError, Cell, CellSet, Clue, Digit, DigitSet, Grid, Rules, spelling};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Clues {
@@ -272,33 +226,6 @@ impl Puzzle {
             }
         }
     }
-}
-
-/// Checks that there is a value for each cell and that none is too high.
-#[inline]
-pub(super) fn check_values(rules: &Rules, values: &[u8]) -> Result<(), BoardError> {
-    check_length(rules, values.len())?;
-    let highest = values.iter().copied().fold(0, u8::max);
-    if usize::from(highest) <= rules.size() {
-        return Ok(());
-    }
-    let index = values.iter().take_while(|&&value| value != highest).count();
-    Err(too_high(rules, Cell::new(index), highest))
-}
-
-fn check_length(rules: &Rules, cells: usize) -> Result<(), BoardError> {
-    if cells == rules.cell_count() {
-        return Ok(());
-    }
-    Err(BoardError(format!("the board has {cells} cells, not {}", rules.cell_count())))
-}
-
-fn too_high(rules: &Rules, cell: Cell, value: u8) -> BoardError {
-    BoardError(format!(
-        "{} holds {value}, but the digits end at {}",
-        rules.cell_name(cell),
-        rules.size()
-    ))
 }
 
 impl Ord for Puzzle {
