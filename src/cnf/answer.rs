@@ -7,6 +7,7 @@ use std::io::BufRead;
 
 use itertools::Itertools;
 
+use super::line::read_line;
 use super::{Lit, Model};
 
 /// What a solver claims of a formula.
@@ -50,13 +51,16 @@ struct Parser {
 
 impl Answer {
     /// Reads the answer to a formula with this many variables.
-    pub(crate) fn read(input: impl BufRead, variables: u32) -> Result<Self, AnswerError> {
+    pub(crate) fn read(mut input: impl BufRead, variables: u32) -> Result<Self, AnswerError> {
         let mut parser =
             Parser { variables, verdict: None, bare: false, lits: Vec::new(), models: Vec::new() };
-        for (index, line) in input.split(b'\n').enumerate() {
-            line.map_err(|cause| cause.to_string())
-                .and_then(|line| parser.line(&String::from_utf8_lossy(&line)))
-                .map_err(|cause| AnswerError::Line(index + 1, cause))?;
+        let mut line = Vec::new();
+        for number in 1.. {
+            let fault = |cause| AnswerError::Line(number, cause);
+            if !read_line(&mut input, &mut line).map_err(fault)? {
+                break;
+            }
+            parser.line(&String::from_utf8_lossy(&line)).map_err(fault)?;
         }
         match parser.verdict {
             _ if !parser.lits.is_empty() => Err(AnswerError::Unfinished),
@@ -71,9 +75,10 @@ impl Answer {
 
 impl Parser {
     fn line(&mut self, line: &str) -> Result<(), String> {
-        let words = line.split_ascii_whitespace().collect_vec();
-        match words[..] {
-            ["v", ref lits @ ..] => self.literals(lits),
+        let words = line.split_ascii_whitespace();
+        // One more word than the longest verdict has, so that only whole lines match.
+        match words.clone().take(4).collect_vec()[..] {
+            ["v", ..] => self.literals(words.skip(1)),
             ["SAT"] => {
                 self.bare = true;
                 self.state(Verdict::Satisfiable)
@@ -85,7 +90,7 @@ impl Parser {
             ["s" | "c", "UNKNOWN"] | ["s", "INDETERMINATE"] | ["INDETERMINATE" | "INDET"] => {
                 self.state(Verdict::Unknown)
             }
-            _ if self.bare => self.literals(&words),
+            _ if self.bare => self.literals(words),
             _ => Ok(()),
         }
     }
@@ -100,7 +105,7 @@ impl Parser {
         }
     }
 
-    fn literals(&mut self, words: &[&str]) -> Result<(), String> {
+    fn literals<'a>(&mut self, words: impl Iterator<Item = &'a str>) -> Result<(), String> {
         if self.verdict.is_some_and(|verdict| verdict != Verdict::Satisfiable) {
             return Err("a model contradicts the verdict before it".into());
         }

@@ -18,6 +18,7 @@
 mod amo;
 mod answer;
 mod formula;
+mod line;
 mod lit;
 mod reader;
 mod sink;

@@ -2,6 +2,9 @@
 
 use std::io::BufRead;
 
+use itertools::Itertools;
+
+use super::line::read_line;
 use super::{ClauseSink, Lit};
 
 /// Why some text is not a DIMACS formula.
@@ -82,10 +85,9 @@ impl<R: BufRead> DimacsReader<R> {
     }
 
     fn next_line(&mut self) -> Result<bool, DimacsError> {
-        self.text.clear();
-        let read = self.input.read_until(b'\n', &mut self.text);
-        self.line += u64::from(!matches!(read, Ok(0)));
-        Ok(read.map_err(|cause| self.error(cause.to_string()))? > 0)
+        let read = read_line(&mut self.input, &mut self.text);
+        self.line += u64::from(read != Ok(false));
+        read.map_err(|cause| self.error(cause))
     }
 
     fn error(&self, cause: String) -> DimacsError {
@@ -94,8 +96,9 @@ impl<R: BufRead> DimacsReader<R> {
 }
 
 fn problem_line(text: &str) -> Option<(u32, u64)> {
-    let words: Vec<&str> = text.split_ascii_whitespace().collect();
-    let ["p", "cnf", variables, clauses] = words[..] else { return None };
+    let ["p", "cnf", variables, clauses] = text.split_ascii_whitespace().collect_array()? else {
+        return None;
+    };
     Some((variables.parse::<i32>().ok()?.try_into().ok()?, clauses.parse().ok()?))
 }
 
