@@ -51,6 +51,17 @@ impl Level {
         self == Self::Portable
     }
 
+    /// The vector library's proof that this level's instructions are there.
+    pub(crate) fn tokens(self) -> fearless_simd::Level {
+        use fearless_simd::Level as Tokens;
+        match self {
+            Self::Portable => Tokens::baseline(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => Tokens::new().as_avx2().map_or(Tokens::baseline(), Tokens::Avx2),
+            _ => Tokens::new(),
+        }
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Portable => "portable",
@@ -69,7 +80,7 @@ impl Level {
 }
 
 /// `CLUESAT_SIMD` names a path that does not exist or that this processor lacks.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{VARIABLE} is {0:?}, but this processor has only: {paths}", paths = Level::available().map(Level::name).collect::<Vec<_>>().join(", "))]
 pub struct VectorPathError(String);
 
@@ -77,6 +88,11 @@ pub struct VectorPathError(String);
 ///
 /// It is the best that the processor has, unless the environment variable `CLUESAT_SIMD` names
 /// another. The solvers ignore a name that they cannot honour; this function reports it.
+///
+/// ```
+/// assert!(["avx512", "avx2", "portable"].contains(&cluesat::vector_path()?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn vector_path() -> Result<&'static str, VectorPathError> {
     Level::forced().map(|_| Level::current().name())
 }

@@ -5,6 +5,20 @@ use std::io::{self, BufRead, Write};
 use super::{ClauseSink, DimacsError, DimacsReader, DimacsWriter, Lit};
 
 /// A list of clauses, in the order in which they were added.
+///
+/// ```
+/// use cluesat::cnf::Formula;
+///
+/// let formula = Formula::read_dimacs("p cnf 3 2\n1 -2 0\n2 0\n".as_bytes())?;
+/// assert_eq!((formula.variable_count(), formula.clause_count()), (3, 2));
+/// assert!(formula.clauses().map(|clause| clause.len()).eq([2, 1]));
+///
+/// let mut copy = Formula::default();
+/// formula.emit(&mut copy);
+/// copy.declare_variables(3);
+/// assert_eq!(copy, formula);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Formula {
     lits: Vec<Lit>,
@@ -42,14 +56,21 @@ impl Formula {
         self.clauses().for_each(|clause| sink.add_clause(clause));
     }
 
-    /// Writes the `p cnf` line and the clauses.
+    /// Writes the `p cnf` line and the clauses. `out` needs no buffer, and is not flushed.
+    ///
+    /// # Errors
+    /// If a write fails.
     pub fn write_dimacs(&self, out: impl Write) -> io::Result<()> {
         let mut writer = DimacsWriter::new(out, self.variables, self.ends.len() as u64);
         self.emit(&mut writer);
         writer.finish()
     }
 
-    /// Reads DIMACS, skipping comments. The counts in the `p cnf` line must be right.
+    /// Reads DIMACS, skipping comments.
+    ///
+    /// # Errors
+    /// If a read fails, the text is not DIMACS, a line is over 256 MiB, or the clauses do not fit
+    /// the counts in the `p cnf` line.
     pub fn read_dimacs(input: impl BufRead) -> Result<Self, DimacsError> {
         let reader = DimacsReader::new(input, |_| {})?;
         let mut formula = Self { variables: reader.variable_count(), ..Self::default() };

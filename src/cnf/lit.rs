@@ -5,6 +5,14 @@ use std::num::NonZeroI32;
 use std::ops::Not;
 
 /// A variable or its negation, numbered from 1 as in DIMACS. `!` negates it.
+///
+/// ```
+/// use cluesat::cnf::Lit;
+///
+/// let lit = !Lit::positive(7);
+/// assert_eq!((lit.variable(), lit.is_positive(), lit.to_dimacs()), (7, false, -7));
+/// assert_eq!(Lit::from_dimacs(-7), Some(lit));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Lit(NonZeroI32);
 
@@ -66,6 +74,13 @@ impl fmt::Debug for Lit {
 }
 
 /// Hands out variables in ascending order.
+///
+/// ```
+/// use cluesat::cnf::{Lit, VariablePool};
+///
+/// let mut pool = VariablePool::after(729);
+/// assert_eq!((pool.fresh(), pool.used()), (Lit::positive(730), 730));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct VariablePool {
     used: u32,
@@ -78,6 +93,9 @@ impl VariablePool {
     }
 
     /// The positive literal of a new variable.
+    ///
+    /// # Panics
+    /// If the variables up to `i32::MAX` are all taken.
     pub fn fresh(&mut self) -> Lit {
         self.used += 1;
         Lit::positive(self.used)
@@ -90,8 +108,17 @@ impl VariablePool {
 }
 
 /// An assignment, collected from the literals that hold. A variable that it does not name is false.
-#[derive(Clone, Debug, Default)]
+///
+/// ```
+/// use cluesat::cnf::{Lit, Model};
+///
+/// let [a, b] = [1, 2].map(Lit::positive);
+/// let model = Model::from_iter([a]);
+/// assert!(model.holds(!b) && model.satisfies(&[a, b]) && !model.satisfies(&[!a, b]));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Model {
+    /// It ends at the highest true variable, so equal models have equal lists.
     is_true: Vec<bool>,
 }
 

@@ -5,6 +5,27 @@ use std::cell::Cell;
 use super::Lit;
 
 /// Takes clauses one at a time: a file, a solver, a counter or a [`Formula`](super::Formula).
+///
+/// Implement it to give formulas to a solver of your own.
+///
+/// ```
+/// use cluesat::cnf::{ClauseSink, Lit};
+/// use cluesat::encode::{EncodeOptions, Encoder};
+/// use cluesat::model::{Puzzle, Rules};
+///
+/// struct Widest(usize);
+///
+/// impl ClauseSink for Widest {
+///     fn add_clause(&mut self, clause: &[Lit]) {
+///         self.0 = self.0.max(clause.len());
+///     }
+/// }
+///
+/// let mut widest = Widest(0);
+/// Encoder::new(&Puzzle::empty(&Rules::classic(6)?), &EncodeOptions::default()).emit(&mut widest);
+/// assert_eq!(widest.0, 6);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait ClauseSink {
     /// Takes a clause, which may be empty.
     fn add_clause(&mut self, clause: &[Lit]);

@@ -10,7 +10,7 @@ use crate::model::{Budget, Digit, DigitSet, Grid, Puzzle, Stopped};
 
 /// A puzzle part of the way through its explanation, for callers that want a step at a time.
 #[derive(Clone, Debug)]
-pub struct Deduction<'p> {
+pub(crate) struct Deduction<'p> {
     board: Board<'p>,
     using: Techniques,
     refuted: bool,
@@ -18,12 +18,12 @@ pub struct Deduction<'p> {
 
 impl<'p> Deduction<'p> {
     /// Starts from the clues, whose digits leave their peers without a step.
-    pub fn new(puzzle: &'p Puzzle, using: Techniques) -> Self {
+    pub(crate) fn new(puzzle: &'p Puzzle, using: Techniques) -> Self {
         Self { board: Board::new(puzzle), using, refuted: false }
     }
 
     /// Takes the simplest step. There is none when solved or stuck, or after a contradiction.
-    pub fn step(&mut self, budget: &Budget) -> Result<Option<Step>, Stopped> {
+    pub(crate) fn step(&mut self, budget: &Budget) -> Result<Option<Step>, Stopped> {
         if self.refuted {
             return Ok(None);
         }
@@ -35,7 +35,7 @@ impl<'p> Deduction<'p> {
     }
 
     /// Each cell's candidates, row by row.
-    pub fn candidates(&self) -> Vec<DigitSet> {
+    pub(crate) fn candidates(&self) -> Vec<DigitSet> {
         self.board.rules.cells().map(|cell| self.board.candidates(cell)).collect()
     }
 
@@ -95,17 +95,20 @@ impl Explanation {
 
 /// Solves a puzzle with no guess, as far as some techniques allow.
 ///
+/// If the budget runs out, the steps so far come back with [`Outcome::Stopped`].
+///
 /// ```
-/// use cluesat::deduce::{Grade, Techniques, explain};
+/// use cluesat::deduce::{Grade, Outcome, StepKind, Techniques, explain};
 /// use cluesat::model::{Budget, Puzzle, Rules};
 ///
 /// let rules = Rules::classic(4)?;
 /// let puzzle = Puzzle::parse(&rules, "..1.3.....32....")?;
 /// let explanation = explain(&puzzle, Techniques::all(), &Budget::unlimited());
 /// assert_eq!(explanation.grade(), Some(Grade::Easy));
-/// for step in &explanation.steps {
-///     println!("{}: {}", step.kind(), step.sentence(&rules));
-/// }
+/// assert_eq!(explanation.totals()[&StepKind::HiddenSingle], 12);
+///
+/// let stuck = explain(&Puzzle::empty(&rules), Techniques::all(), &Budget::unlimited());
+/// assert_eq!((stuck.grade(), stuck.outcome), (None, Outcome::Stuck));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn explain(puzzle: &Puzzle, using: Techniques, budget: &Budget) -> Explanation {
@@ -123,12 +126,25 @@ pub fn explain(puzzle: &Puzzle, using: Techniques, budget: &Budget) -> Explanati
 
 /// The grade that [`explain`] gives with every technique, without the cost of spelling steps out.
 /// A puzzle that they do not solve has none.
+///
+/// ```
+/// use cluesat::deduce::{Grade, Technique, grade};
+/// use cluesat::model::{Budget, Puzzle, Rules};
+///
+/// let puzzle = Puzzle::parse(&Rules::classic(4)?, "..1.3.....32....")?;
+/// assert_eq!(grade(&puzzle, &Budget::unlimited())?, Some(Grade::Easy));
+/// assert_eq!(Grade::Easy.technique(), Technique::Singles);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If the budget runs out.
 pub fn grade(puzzle: &Puzzle, budget: &Budget) -> Result<Option<Grade>, Stopped> {
     grade_using(puzzle, Techniques::all(), budget)
 }
 
 /// Whether [`grade`] is `wanted`. This is quicker, since it tries no harder technique.
-pub fn has_grade(puzzle: &Puzzle, wanted: Grade, budget: &Budget) -> Result<bool, Stopped> {
+pub(crate) fn has_grade(puzzle: &Puzzle, wanted: Grade, budget: &Budget) -> Result<bool, Stopped> {
     Ok(grade_using(puzzle, Techniques::up_to(wanted.technique()), budget)? == Some(wanted))
 }
 

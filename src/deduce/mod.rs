@@ -4,6 +4,17 @@
 //! assumes that there is just one. No technique loses a deduction when candidates go, so what a set
 //! of techniques can solve does not depend on the order of the steps. That makes the hardest
 //! technique used also the hardest one needed, which is the puzzle's [`Grade`].
+//!
+//! ```
+//! use cluesat::deduce::{Techniques, explain};
+//! use cluesat::model::{Budget, Puzzle, Rules};
+//!
+//! let rules = Rules::classic(4)?;
+//! let puzzle = Puzzle::parse(&rules, "..1.3.....32....")?;
+//! let step = &explain(&puzzle, Techniques::all(), &Budget::unlimited()).steps[0];
+//! assert_eq!(step.sentence(&rules).to_string(), "In box 1, 1 has only one place left, so r2c2 is 1.");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod board;
 mod chains;
@@ -19,7 +30,8 @@ mod technique;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use explanation::{Deduction, Explanation, Outcome, explain, grade, has_grade};
-pub use sentence::region_name;
+pub(crate) use explanation::{Deduction, has_grade};
+pub use explanation::{Explanation, Outcome, explain, grade};
+pub(crate) use sentence::region_name;
 pub use step::{Inference, Step, StepKind};
-pub use technique::{Grade, Technique, Techniques, UnknownName};
+pub use technique::{Grade, Technique, Techniques};

@@ -16,7 +16,7 @@ use crate::model::{Cell, Clue, RegionKind, Rules};
 
 /// What steps call the region at a place in [`Rules::regions`], such as `row 3`. A pair's number
 /// would tell a reader nothing, so it goes by its cells: `knight pair r1c3-r2c5`.
-pub fn region_name(rules: &Rules, region: usize) -> String {
+pub(crate) fn region_name(rules: &Rules, region: usize) -> String {
     let region = &rules.regions()[region];
     let cells = || region.cells().iter().map(|&cell| rules.cell_name(cell)).join("-");
     match region.kind() {

@@ -13,7 +13,10 @@ use crate::model::{Cell, Clue, Digit, RegionKind, Rules};
 
 /// The claim of a step: if each cell holds one digit, these regions repeat none and the premises
 /// are true, then so is every effect. With no effect, the claim is that this cannot be.
+///
+/// To state one of your own, fill in the fields of [`Inference::default`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Inference {
     /// What has to be known beforehand.
     pub premises: Vec<Clue>,
@@ -84,6 +87,21 @@ impl Serialize for StepKind {
 }
 
 /// One deduction.
+///
+/// ```
+/// use cluesat::deduce::{StepKind, Technique, Techniques, explain};
+/// use cluesat::model::{Budget, Puzzle, Rules};
+///
+/// let rules = Rules::classic(4)?;
+/// let puzzle = Puzzle::parse(&rules, "..1.3.....32....")?;
+/// let step = &explain(&puzzle, Techniques::all(), &Budget::unlimited()).steps[0];
+/// assert_eq!((step.technique(), step.kind()), (Technique::Singles, StepKind::HiddenSingle));
+/// let inference = step.inference();
+/// assert_eq!(rules.regions()[inference.regions[0]].to_string(), "box 1");
+/// assert_eq!(inference.effects[0].name(&rules), "r2c2=1");
+/// assert!(step.chain().is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
     pub(super) reason: Reason,

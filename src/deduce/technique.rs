@@ -3,17 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-/// A word that names no technique or grade.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown {what} {word:?}; choose from {choices}")]
-pub struct UnknownName {
-    what: &'static str,
-    word: String,
-    choices: String,
-}
+use crate::model::{UnknownName, named, names};
 
 /// A rule of inference. Simpler ones compare as less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -32,44 +24,32 @@ pub enum Technique {
     Chains,
 }
 
+names!(Technique parsed as "technique" {
+    Singles = "singles",
+    Locked = "locked",
+    Subsets = "subsets",
+    Fish = "fish",
+    Chains = "chains",
+});
+
 impl Technique {
-    /// Every technique, simplest first.
-    pub const ALL: &[Self] =
-        &[Self::Singles, Self::Locked, Self::Subsets, Self::Fish, Self::Chains];
-
-    /// The name used by `--using`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Singles => "singles",
-            Self::Locked => "locked",
-            Self::Subsets => "subsets",
-            Self::Fish => "fish",
-            Self::Chains => "chains",
-        }
-    }
-
     /// The grade of a puzzle that needs this technique and no harder one.
     pub fn grade(self) -> Grade {
         Grade::ALL[self as usize]
     }
 }
 
-impl fmt::Display for Technique {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Technique {
-    type Err = UnknownName;
-
-    fn from_str(word: &str) -> Result<Self, UnknownName> {
-        named("technique", Self::ALL, word)
-    }
-}
-
 /// A set of techniques. Singles are the subsets of one cell, so they come with subsets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+///
+/// ```
+/// use cluesat::deduce::{Technique, Techniques};
+///
+/// assert_eq!(Techniques::up_to(Technique::Chains), Techniques::all());
+/// let chosen = Techniques::from_iter(["subsets".parse()?]);
+/// assert!(chosen.iter().eq([Technique::Singles, Technique::Subsets]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Techniques(u8);
 
 impl Techniques {
@@ -86,6 +66,12 @@ impl Techniques {
     /// The techniques of the set, simplest first.
     pub fn iter(self) -> impl Iterator<Item = Technique> {
         Technique::ALL.iter().copied().filter(move |&technique| self.0 >> technique as u8 & 1 == 1)
+    }
+}
+
+impl fmt::Debug for Techniques {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
     }
 }
 
@@ -116,30 +102,18 @@ pub enum Grade {
     Fiendish,
 }
 
+names!(Grade {
+    Easy = "easy",
+    Medium = "medium",
+    Hard = "hard",
+    Expert = "expert",
+    Fiendish = "fiendish",
+});
+
 impl Grade {
-    /// Every grade, easiest first.
-    pub const ALL: &[Self] = &[Self::Easy, Self::Medium, Self::Hard, Self::Expert, Self::Fiendish];
-
-    /// The name used by `--grade` and in results.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Easy => "easy",
-            Self::Medium => "medium",
-            Self::Hard => "hard",
-            Self::Expert => "expert",
-            Self::Fiendish => "fiendish",
-        }
-    }
-
     /// The hardest technique that a puzzle of this grade needs.
     pub fn technique(self) -> Technique {
         Technique::ALL[self as usize]
-    }
-}
-
-impl fmt::Display for Grade {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 
@@ -150,17 +124,4 @@ impl FromStr for Grade {
     fn from_str(word: &str) -> Result<Self, UnknownName> {
         word.parse().map(Technique::grade).or_else(|_| named("grade", Self::ALL, word))
     }
-}
-
-fn named<T: Copy + fmt::Display>(
-    what: &'static str,
-    all: &[T],
-    word: &str,
-) -> Result<T, UnknownName> {
-    let known = all.iter().find(|known| known.to_string().eq_ignore_ascii_case(word.trim()));
-    known.copied().ok_or_else(|| UnknownName {
-        what,
-        word: word.to_owned(),
-        choices: all.iter().join(", "),
-    })
 }

@@ -11,9 +11,9 @@ use crate::model::{Budget, Cell, Clue, Digit, Grid, Puzzle, Rules, Variant};
 use crate::testing::{random_grid, random_puzzle, random_region_grid, rng, rules, solutions};
 
 fn combinations() -> impl Iterator<Item = EncodeOptions> {
-    iproduct!(Encoding::all(), Amo::all(), [ClueMode::Units, ClueMode::Reduce], [false, true])
+    iproduct!(Encoding::ALL, Amo::ALL, ClueMode::ALL, [false, true])
         .filter(|&(_, &amo, _, keep_duplicates)| amo == Amo::Pairwise || !keep_duplicates)
-        .map(|(&encoding, &amo, clues, keep_duplicates)| EncodeOptions {
+        .map(|(&encoding, &amo, &clues, keep_duplicates)| EncodeOptions {
             encoding,
             amo,
             clues,
@@ -46,7 +46,7 @@ fn assert_means(puzzle: &Puzzle) {
 
 #[test]
 fn each_amo_is_right_by_brute_force_up_to_ten_inputs() {
-    for (&amo, inputs) in iproduct!(Amo::all(), 0..=10) {
+    for (&amo, inputs) in iproduct!(Amo::ALL, 0..=10) {
         let (mut pool, mut solver) = (VariablePool::default(), Varisat::new(&Budget::unlimited()));
         let lits = (0..inputs).map(|i| if i % 3 == 1 { !pool.fresh() } else { pool.fresh() });
         let lits = lits.collect_vec();
@@ -61,7 +61,7 @@ fn each_amo_is_right_by_brute_force_up_to_ten_inputs() {
 
 #[test]
 fn each_amo_takes_more_inputs_than_any_board_has() {
-    for &amo in Amo::all() {
+    for &amo in Amo::ALL {
         let (mut pool, mut solver) = (VariablePool::default(), Varisat::new(&Budget::unlimited()));
         let lits = (0..131).map(|_| pool.fresh()).collect_vec();
         amo.encode(&lits, &mut pool, &mut solver);
@@ -208,4 +208,32 @@ fn a_part_says_only_what_its_regions_do() {
     let one_in = |cell| encoder.map().lit(Cell::new(cell), Digit::from_index(0)).unwrap();
     assert!(solver.solve(&[one_in(0), one_in(1)]).unwrap().is_none());
     assert!(solver.solve(&[one_in(0), one_in(2)]).unwrap().is_some());
+}
+
+#[test]
+fn the_header_spells_each_choice_by_its_name() {
+    for options in combinations() {
+        let stored = serde_json::to_value(options).unwrap();
+        let word = |key: &str| stored[key].as_str().unwrap();
+        assert_eq!(word("encoding").parse(), Ok(options.encoding));
+        assert_eq!(word("amo").parse(), Ok(options.amo));
+        assert_eq!(word("clues").parse(), Ok(options.clues));
+    }
+}
+
+#[test]
+#[should_panic = "the digit is not on the board"]
+fn a_digit_that_is_too_high_does_not_get_the_next_cells_variable() {
+    let encoder = Encoder::new(&Puzzle::empty(&rules(4, &[])), &EncodeOptions::default());
+    encoder.map().lit(Cell::new(0), Digit::from_index(4));
+}
+
+/// The clause leaves out the cells that are given, so for such a grid it could forbid a solution.
+#[test]
+#[should_panic = "must solve the puzzle"]
+fn only_a_solution_can_be_forbidden() {
+    let rules = rules(4, &[]);
+    let puzzle = Puzzle::parse(&rules, "..1.3.....32....").unwrap();
+    let other = Grid::parse(&rules, "1234341221434321").unwrap();
+    Encoder::new(&puzzle, &EncodeOptions::default()).forbid(&other, &mut Formula::default());
 }

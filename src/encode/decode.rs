@@ -49,6 +49,10 @@ pub enum DecodeError {
 /// assert_eq!((encoder.puzzle(), claim), (&puzzle, Claim::Unsatisfiable));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Errors
+/// [`DecodeError::Formula`] if the header or the clauses cannot be read or relied on, and
+/// [`DecodeError::Answer`] if the answer cannot be read or one of its models is false.
 pub fn decode(
     formula: impl BufRead,
     answer: impl BufRead,

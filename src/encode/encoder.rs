@@ -60,9 +60,10 @@ pub struct FamilySize {
 /// options.keep_duplicates = true;
 /// let encoder = Encoder::new(&Puzzle::empty(&Rules::classic(9)?), &options);
 /// assert_eq!(encoder.size().clauses, 11_988);
+/// assert_eq!(encoder.to_formula().variable_count(), 729);
 /// # Ok::<(), cluesat::model::RulesError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Encoder {
     puzzle: Puzzle,
     options: EncodeOptions,
@@ -91,12 +92,12 @@ impl Encoder {
     }
 
     /// Has the header record the symbols that the puzzle was written in. No clause depends on them.
-    pub fn written_in(self, alphabet: Alphabet) -> Self {
+    pub(crate) fn written_in(self, alphabet: Alphabet) -> Self {
         Self { alphabet, ..self }
     }
 
     /// The symbols that the puzzle was written in.
-    pub fn alphabet(&self) -> Alphabet {
+    pub(crate) fn alphabet(&self) -> Alphabet {
         self.alphabet
     }
 
@@ -121,13 +122,15 @@ impl Encoder {
     }
 
     /// Gives the clauses to a sink, and returns the number of variables.
+    ///
+    /// It may end early if the sink [is closed](ClauseSink::is_closed).
     pub fn emit(&self, sink: &mut dyn ClauseSink) -> u32 {
         self.emit_families(sink, &mut |_, _| {})
     }
 
     /// Gives a sink what the extended encoding says of just some cells and regions: no clue, and
     /// no auxiliary variable. `regions` are places in [`Rules::regions`](crate::model::Rules::regions).
-    pub fn emit_part(&self, cells: &[Cell], regions: &[usize], sink: &mut dyn ClauseSink) {
+    pub(crate) fn emit_part(&self, cells: &[Cell], regions: &[usize], sink: &mut dyn ClauseSink) {
         // The region that would otherwise have a shared pair's clauses may be missing.
         let options = EncodeOptions { keep_duplicates: true, ..EncodeOptions::default() };
         let mut builder = Builder::new(&options, VariablePool::after(self.map.count()), sink);
@@ -136,7 +139,27 @@ impl Encoder {
     }
 
     /// Gives a sink the clause that forbids one solution of the puzzle. It has only cell variables.
+    ///
+    /// ```
+    /// use cluesat::encode::{EncodeOptions, Encoder};
+    /// use cluesat::engine::sat::Varisat;
+    /// use cluesat::model::{Budget, Puzzle, Rules};
+    ///
+    /// let puzzle = Puzzle::parse(&Rules::classic(4)?, "1234341221......")?;
+    /// let encoder = Encoder::new(&puzzle, &EncodeOptions::default());
+    /// let mut solver = Varisat::new(&Budget::unlimited());
+    /// encoder.emit(&mut solver);
+    /// let solution = encoder.decode(&solver.solve(&[])?.unwrap())?;
+    /// assert_eq!(solution.to_string(), "1234341221434321");
+    /// encoder.forbid(&solution, &mut solver);
+    /// assert!(solver.solve(&[])?.is_none());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If the grid does not solve the puzzle.
     pub fn forbid(&self, solution: &Grid, sink: &mut dyn ClauseSink) {
+        assert!(self.puzzle.is_solved_by(solution), "the forbidden grid must solve the puzzle");
         self.forbid_in(solution, &mut Builder::new(&self.options, VariablePool::default(), sink));
     }
 
@@ -163,7 +186,11 @@ impl Encoder {
         FormulaSize { variables, cell_variables: self.map.count(), clauses, families }
     }
 
-    /// Streams a whole DIMACS file, with the header that decoding needs. `out` needs no buffer.
+    /// Streams a whole DIMACS file, with the header that [`decode`](super::decode) needs.
+    /// `out` needs no buffer, and is not flushed.
+    ///
+    /// # Errors
+    /// If a write fails.
     pub fn write_dimacs(&self, mut out: impl Write) -> io::Result<FormulaSize> {
         let size = self.size();
         out.write_all(header::spell(self).as_bytes())?;
@@ -172,7 +199,10 @@ impl Encoder {
         writer.finish().map(|()| size)
     }
 
-    /// The solution that a model spells, checked against the rules, the clues and the question.
+    /// The solution that a model spells.
+    ///
+    /// # Errors
+    /// If a cell has no digit or several, or the grid breaks a rule or a clue or is the forbidden one.
     pub fn decode(&self, model: &Model) -> Result<Grid, ModelError> {
         let grid = self.map.grid_of(model)?;
         if let Some(clue) = self.puzzle.clues().find(|clue| !clue.holds_in(&grid)) {

@@ -48,7 +48,24 @@ impl Not for Term {
 /// The cell variables of a formula. They come first, from 1, by cell and then by digit.
 ///
 /// With clues as units, digit d of the cell with index i is variable `i * size + d`.
-#[derive(Clone, Debug)]
+///
+/// ```
+/// use cluesat::cnf::Lit;
+/// use cluesat::encode::{ClueMode, EncodeOptions, Encoder};
+/// use cluesat::model::{Puzzle, Rules};
+///
+/// let puzzle = Puzzle::parse(&Rules::classic(4)?, "..1.3.....32....")?;
+/// let clue = puzzle.clues().next().unwrap();
+/// let mut options = EncodeOptions::default();
+/// let whole = Encoder::new(&puzzle, &options);
+/// assert_eq!(whole.map().count(), 64);
+/// assert_eq!(whole.map().lit(clue.cell(), clue.digit()), Some(Lit::positive(2 * 4 + 1)));
+///
+/// options.clues = ClueMode::Reduce;
+/// assert_eq!(Encoder::new(&puzzle, &options).map().clue_lit(clue), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct VariableMap {
     rules: Rules,
     /// By cell, then by digit.
@@ -91,14 +108,22 @@ impl VariableMap {
     }
 
     /// The literal that says a cell holds a digit, unless clue reduction decided that.
+    ///
+    /// # Panics
+    /// If the cell or the digit is not on the board.
     #[inline]
     pub fn lit(&self, cell: Cell, digit: Digit) -> Option<Lit> {
+        assert!(digit.index() < self.rules.size(), "the digit is not on the board");
         self.term(cell, digit).lit()
     }
 
     /// The literal that says a clue holds, unless clue reduction decided that.
+    ///
+    /// # Panics
+    /// If the clue's cell or digit is not on the board.
     pub fn clue_lit(&self, clue: Clue) -> Option<Lit> {
-        self.clue_term(clue).lit()
+        let lit = self.lit(clue.cell(), clue.digit())?;
+        Some(if matches!(clue, Clue::Given(..)) { lit } else { !lit })
     }
 
     #[inline]

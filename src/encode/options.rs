@@ -4,6 +4,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::cnf::Amo;
+use crate::model::names;
 
 /// Which constraints state the rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ValueEnum)]
@@ -21,12 +22,12 @@ pub enum Encoding {
     Triad,
 }
 
-impl Encoding {
-    /// Every encoding.
-    pub fn all() -> &'static [Self] {
-        Self::value_variants()
-    }
-}
+names!(Encoding parsed as "encoding" {
+    Minimal = "minimal",
+    Efficient = "efficient",
+    Extended = "extended",
+    Triad = "triad",
+});
 
 /// How clues enter a formula.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ValueEnum)]
@@ -40,7 +41,21 @@ pub enum ClueMode {
     Reduce,
 }
 
+names!(ClueMode parsed as "clue mode" {
+    Units = "units",
+    Reduce = "reduce",
+});
+
 /// Everything but the puzzle that a formula depends on. The default is extended, pairwise and units.
+///
+/// ```
+/// use cluesat::encode::{ClueMode, EncodeOptions, Encoding};
+///
+/// let mut options = EncodeOptions::default();
+/// options.encoding = "triad".parse()?;
+/// assert_eq!((options.encoding, options.clues), (Encoding::Triad, ClueMode::Units));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct EncodeOptions {

@@ -14,6 +14,9 @@ use crate::model::{Clue, Grid, Puzzle};
 /// assert_eq!(least.unwrap().to_string(), "1234341221434321");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Errors
+/// If the engine gives no answer to one of its questions.
 pub fn least_solution(
     engine: &mut dyn Engine,
     puzzle: &Puzzle,

@@ -1,6 +1,19 @@
 //! Engines answer "solve, count, is it unique" behind one trait.
 //!
 //! An engine that is cut short returns [`EngineError::Stopped`], never a verdict.
+//!
+//! ```
+//! use cluesat::engine::{EngineError, EngineOptions};
+//! use cluesat::model::{Budget, Puzzle, Rules};
+//!
+//! let puzzle = Puzzle::parse(&Rules::classic(4)?, "..1.3.....32....")?;
+//! let budget = Budget::unlimited();
+//! let mut engine = EngineOptions::default().build(&budget)?;
+//! assert_eq!(engine.check(&puzzle)?.name(), "unique");
+//! budget.cancel();
+//! assert_eq!(engine.check(&puzzle), Err(EngineError::Stopped));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod backtrack;
 mod least;
@@ -8,6 +21,7 @@ mod native;
 mod options;
 pub mod sat;
 
+use std::fmt;
 use std::ops::ControlFlow;
 
 use serde::Serialize;
@@ -58,6 +72,13 @@ impl From<Stopped> for EngineError {
 }
 
 /// Counters of the work that an engine has done. Each engine fills in those that it can tell.
+///
+/// ```
+/// let mut effort = cluesat::engine::Effort::default();
+/// effort.add("guesses", 2);
+/// effort.add("guesses", 3);
+/// assert!(effort.iter().eq([("guesses", 5)]));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Effort(Vec<(&'static str, u64)>);
 
@@ -83,7 +104,25 @@ impl Serialize for Effort {
 }
 
 /// A question for [`Engine::needed_batch`]: are these clues needed?
-#[derive(Clone, Copy, Debug)]
+///
+/// ```
+/// use cluesat::engine::{EngineOptions, Removal};
+/// use cluesat::model::{Budget, Grid, Puzzle, Rules};
+///
+/// let rules = Rules::classic(4)?;
+/// let puzzle = Puzzle::parse(&rules, "..1.3.....32....")?;
+/// let solution = Grid::parse(&rules, "4213312414322341")?;
+/// let clues: Vec<_> = puzzle.clues().collect();
+/// let mut engine = EngineOptions::default().build(&Budget::unlimited())?;
+/// let removals: Vec<_> = clues.chunks(1).map(|one| Removal::new(&puzzle, &solution, one)).collect();
+/// assert_eq!(engine.needed_batch(&removals)?, [true; 4]);
+///
+/// let witness = engine.solution_breaking(&puzzle, &solution, clues[0])?.unwrap();
+/// assert!(puzzle.without(clues[0]).is_solved_by(&witness) && !clues[0].holds_in(&witness));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Removal<'a> {
     /// A unique puzzle.
     pub puzzle: &'a Puzzle,
@@ -93,6 +132,13 @@ pub struct Removal<'a> {
     pub clues: &'a [Clue],
 }
 
+impl<'a> Removal<'a> {
+    /// Asks about `clues`. The answer means nothing unless `solution` is the puzzle's only one.
+    pub fn new(puzzle: &'a Puzzle, solution: &'a Grid, clues: &'a [Clue]) -> Self {
+        Self { puzzle, solution, clues }
+    }
+}
+
 /// A solver for puzzles of any rules. [`EngineOptions::build`] makes one; each thread needs its own.
 ///
 /// Only [`Self::enumerate`] is required. The other methods are defined by it, and engines replace
@@ -100,14 +146,35 @@ pub struct Removal<'a> {
 /// depends only on the puzzle unless a method says otherwise.
 ///
 /// ```
+/// use std::ops::ControlFlow;
 /// use cluesat::engine::{EngineOptions, Verdict};
 /// use cluesat::model::{Budget, Puzzle, Rules};
 ///
-/// let puzzle = Puzzle::parse(&Rules::classic(4)?, "..1.3.....32....")?;
+/// let rules = Rules::classic(4)?;
+/// let (puzzle, empty) = (Puzzle::parse(&rules, "..1.3.....32....")?, Puzzle::empty(&rules));
 /// let mut engine = EngineOptions::default().build(&Budget::unlimited())?;
-/// assert!(matches!(engine.check(&puzzle)?, Verdict::Unique(_)));
+/// let Verdict::Unique(grid) = engine.check(&puzzle)? else { panic!("it is unique") };
+/// assert_eq!(engine.other_solution(&puzzle, &grid)?, None);
+/// assert_eq!(engine.solve(&puzzle)?, Some(grid));
+///
+/// let (mut count, mut grids) = (0, Vec::new());
+/// engine.count(&empty, u64::MAX, &mut count)?;
+/// engine.enumerate(&empty, &mut |grid| {
+///     grids.push(grid);
+///     ControlFlow::Continue(())
+/// })?;
+/// assert_eq!((count, grids.len()), (288, 288));
+///
+/// let both = [&puzzle, &empty];
+/// assert!(matches!(engine.check_batch(&both)[1], Ok(Verdict::Multiple(..))));
+/// assert!(engine.solve_batch(&both).iter().all(|solution| matches!(solution, Ok(Some(_)))));
+/// assert_eq!(engine.count_batch(&both, 2), [(1, Ok(())), (2, Ok(()))]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Errors
+/// Each question fails with [`EngineError::Stopped`] if the engine's budget runs out or it gives
+/// up, and with [`EngineError::Failed`] if a solver crashes or gives a false answer.
 pub trait Engine {
     /// Shows each solution once to `visit`, until it breaks.
     fn enumerate(
@@ -175,7 +242,7 @@ pub trait Engine {
         puzzles.iter().map(counted).collect()
     }
 
-    /// A solution other than `known`, which must solve the puzzle.
+    /// A solution other than `known`, which must solve the puzzle: if not, an engine may panic.
     ///
     /// Searches ask this of many puzzles in one grid, and an engine may carry what it learns from
     /// one call to the next. So which solution comes back may depend on earlier calls.
@@ -187,7 +254,7 @@ pub trait Engine {
         first_where(self, puzzle, |grid| grid != known)
     }
 
-    /// A grid that fits every clue but `clue`, where `solution` is the puzzle's only solution.
+    /// A grid that fits every clue of the puzzle but `clue`, where `solution` is its only solution.
     /// There is none exactly when the clue is redundant. Which grid comes back may depend on earlier calls.
     fn solution_breaking(
         &mut self,
@@ -206,6 +273,12 @@ pub trait Engine {
     /// The work done since the last call.
     fn take_effort(&mut self) -> Effort {
         Effort::default()
+    }
+}
+
+impl fmt::Debug for dyn Engine + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").finish_non_exhaustive()
     }
 }
 

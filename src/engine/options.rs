@@ -25,13 +25,13 @@ pub enum EngineKind {
     Command(Vec<String>),
     /// Unit propagation alone. Where it gets stuck, it returns [`EngineError::Stopped`].
     Propagation,
-    /// Unit propagation and failed literals alone.
+    /// Unit propagation and failed literals alone. It can get stuck in the same way.
     Probing,
 }
 
 impl EngineKind {
     /// Whether it answers from the encoder's formulas, and so follows [`SatOptions`].
-    pub fn uses_encoder(&self) -> bool {
+    pub(crate) fn uses_encoder(&self) -> bool {
         !matches!(self, Self::Auto | Self::Native | Self::Backtrack)
     }
 
@@ -43,6 +43,18 @@ impl EngineKind {
 }
 
 /// A recipe for an engine. Threads share the recipe, and each builds its own engine.
+///
+/// ```
+/// use cluesat::engine::{EngineKind, EngineOptions};
+/// use cluesat::model::{Budget, Puzzle, Rules};
+///
+/// let options = EngineOptions::new(EngineKind::Backtrack);
+/// assert!(options.kind.version().starts_with("cluesat "));
+/// let empty = Puzzle::empty(&Rules::classic(4)?);
+/// let worker = std::thread::spawn(move || options.build(&Budget::unlimited())?.solve(&empty));
+/// assert!(worker.join().unwrap()?.is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct EngineOptions {
@@ -61,6 +73,9 @@ impl EngineOptions {
     }
 
     /// Builds an engine that stops when `budget` is spent.
+    ///
+    /// # Errors
+    /// If the program of an outside solver is not found, or this build has no CaDiCaL.
     pub fn build(&self, budget: &Budget) -> Result<Box<dyn Engine>, EngineError> {
         match &self.kind {
             EngineKind::Auto | EngineKind::Native => Ok(native::build(budget)),

@@ -12,10 +12,15 @@ pub struct Stopped;
 /// An optional deadline and a switch. Clones share both.
 ///
 /// ```
-/// let budget = cluesat::model::Budget::unlimited();
-/// assert!(budget.check().is_ok());
-/// budget.clone().cancel();
-/// assert!(budget.check().is_err());
+/// use std::time::Duration;
+/// use cluesat::model::{Budget, Stopped};
+///
+/// let whole = Budget::with_timeout(Duration::from_secs(3600));
+/// let part = whole.child(Some(Duration::from_secs(60)));
+/// assert!(part.remaining() <= Some(Duration::from_secs(60)) && !part.is_spent());
+/// whole.cancel();
+/// assert_eq!(part.check(), Err(Stopped));
+/// assert_eq!(Budget::unlimited().remaining(), None);
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Budget {

@@ -1,11 +1,13 @@
 //! Cells and sets of cells.
 
+use std::fmt;
+
 /// A cell, numbered row by row from 0. [`Rules`](super::Rules) knows its row, column and name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell(u16);
 
 impl Cell {
-    /// The cell with this row-major index.
+    /// The cell with this row-major index, which must be that of a cell of the board.
     #[inline]
     pub const fn new(index: usize) -> Self {
         debug_assert!(index <= u16::MAX as usize);
@@ -33,7 +35,22 @@ pub(super) fn cell_named(size: usize, name: &str) -> Option<Cell> {
 }
 
 /// A set of cells of a board of any size.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+///
+/// Sets have a fixed order, so that they can be sorted, but it is neither by size nor by inclusion.
+///
+/// ```
+/// use cluesat::model::{Cell, CellSet};
+///
+/// let row: CellSet = (0..4).map(Cell::new).collect();
+/// let mut pair = CellSet::new();
+/// pair.extend([Cell::new(0), Cell::new(5)]);
+/// assert!(pair.intersects(&row) && !pair.is_subset(&row));
+/// pair.remove(Cell::new(5));
+/// pair.insert(Cell::new(3));
+/// assert!(pair.is_subset(&row) && pair.contains(Cell::new(3)));
+/// assert_eq!(format!("{pair:?}"), "{0, 3}");
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CellSet {
     /// The last word is never zero, so equal sets have equal words.
     words: Vec<u64>,
@@ -101,6 +118,12 @@ impl CellSet {
                 Some(Cell::new(index * 64 + bit))
             })
         })
+    }
+}
+
+impl fmt::Debug for CellSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter().map(Cell::index)).finish()
     }
 }
 

@@ -2,7 +2,18 @@
 
 use super::{Cell, Digit, Grid, Rules};
 
-/// One thing that a puzzle states.
+/// One thing that a puzzle states: that a cell holds a digit, or that it does not.
+///
+/// ```
+/// use cluesat::model::{Clue, Digit, Grid, Rules};
+///
+/// let rules = Rules::classic(4)?;
+/// let grid = Grid::parse(&rules, "1234341221434321")?;
+/// let clue = Clue::Given(rules.cell_at(0, 1), Digit::new(2).unwrap());
+/// assert!(clue.holds_in(&grid) && !clue.negated().holds_in(&grid));
+/// assert_eq!(clue.negated().name(&rules), "r1c2!=2");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Clue {
     /// The cell holds the digit.
@@ -33,6 +44,9 @@ impl Clue {
     }
 
     /// Whether it is true of a grid.
+    ///
+    /// # Panics
+    /// If its cell is not on the board.
     pub fn holds_in(self, grid: &Grid) -> bool {
         (grid.digit(self.cell()) == self.digit()) == matches!(self, Self::Given(..))
     }

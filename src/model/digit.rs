@@ -5,6 +5,13 @@ use std::num::NonZeroU8;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
 /// A digit from 1 to the board's size. It prints as a number.
+///
+/// ```
+/// use cluesat::model::Digit;
+///
+/// assert_eq!(Digit::new(9), Some(Digit::from_index(8)));
+/// assert_eq!(Digit::new(0), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Digit(NonZeroU8);
 
@@ -15,7 +22,7 @@ impl Digit {
         NonZeroU8::new(value).map(Self)
     }
 
-    /// The digit `index + 1`.
+    /// The digit `index + 1`. The index must be below the size of the board.
     #[inline]
     pub fn from_index(index: usize) -> Self {
         Self(NonZeroU8::MIN.saturating_add(index as u8))
@@ -41,7 +48,22 @@ impl fmt::Display for Digit {
 }
 
 /// A set of digits, with `|`, `&` and `-` for union, intersection and difference.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+///
+/// It has room for the digits of the largest board, and ignores any higher one.
+///
+/// ```
+/// use cluesat::model::{Digit, DigitSet};
+///
+/// let [one, two, three] = [0, 1, 2].map(Digit::from_index);
+/// let mut digits = DigitSet::full(3) - DigitSet::only(one);
+/// assert_eq!((digits.first(), digits.single()), (Some(two), None));
+/// digits.remove(two);
+/// assert_eq!(digits.single(), Some(three));
+/// digits.insert(one);
+/// assert!(digits.contains(one) && digits.iter().eq([one, three]));
+/// assert_eq!(format!("{digits:?}"), "{1, 3}");
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DigitSet(u128);
 
 impl DigitSet {
@@ -62,13 +84,13 @@ impl DigitSet {
 
     /// The set in which bit `i` stands for the digit `i + 1`.
     #[inline]
-    pub fn from_bits(bits: u128) -> Self {
+    pub(crate) fn from_bits(bits: u128) -> Self {
         Self(bits)
     }
 
     /// The inverse of [`Self::from_bits`].
     #[inline]
-    pub fn bits(self) -> u128 {
+    pub(crate) fn bits(self) -> u128 {
         self.0
     }
 
@@ -122,6 +144,12 @@ impl DigitSet {
             self.0 &= self.0 - 1;
             Some(digit)
         })
+    }
+}
+
+impl fmt::Debug for DigitSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter().map(Digit::get)).finish()
     }
 }
 

@@ -14,9 +14,17 @@ use super::{BoardError, Cell, CellSet, Digit, Puzzle, Rules, spelling};
 /// use cluesat::model::{Grid, Rules};
 ///
 /// let rules = Rules::classic(4)?;
-/// assert!(Grid::parse(&rules, "1234341221434321").is_ok());
-/// assert!(Grid::parse(&rules, "1234234134124123").is_err());
-/// # Ok::<(), cluesat::model::RulesError>(())
+/// let grid = Grid::parse(&rules, "1234341221434321")?;
+/// assert_eq!(grid.digit(rules.cell_at(1, 0)).get(), 3);
+/// assert_eq!(Grid::try_from(&grid.to_puzzle())?, grid);
+///
+/// let other = Grid::new(&rules, [1, 2, 3, 4, 3, 4, 1, 2, 4, 1, 2, 3, 2, 3, 4, 1])?;
+/// let unavoidable = grid.difference(&other);
+/// assert_eq!(grid.puzzle_of(unavoidable.iter()).to_string(), "........2.4.4.2.");
+///
+/// let broken = Grid::parse(&rules, "1234234134124123").unwrap_err();
+/// assert_eq!(broken.to_string(), "box 1 holds 2 twice, the second time in r2c1");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Grid {
@@ -25,7 +33,10 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Checks each cell's digit, given row by row, against the rules.
+    /// A grid from each cell's digit, row by row.
+    ///
+    /// # Errors
+    /// If there is not a digit of the board for each cell, or a region repeats one.
     pub fn new(rules: &Rules, digits: impl Into<Box<[u8]>>) -> Result<Self, BoardError> {
         let digits = digits.into();
         check_grid(rules, &digits)?;
@@ -41,6 +52,9 @@ impl Grid {
     }
 
     /// Reads back what a grid prints.
+    ///
+    /// # Errors
+    /// If a symbol is no digit of the board, and otherwise as [`Self::new`].
     pub fn parse(rules: &Rules, text: &str) -> Result<Self, BoardError> {
         Self::new(rules, spelling::read(rules.size(), text)?)
     }
@@ -58,6 +72,9 @@ impl Grid {
     }
 
     /// The digit in a cell.
+    ///
+    /// # Panics
+    /// If the cell is not on the board.
     #[inline]
     pub fn digit(&self, cell: Cell) -> Digit {
         Digit::from_index(usize::from(self.digits[cell.index()] - 1))
@@ -69,6 +86,9 @@ impl Grid {
     }
 
     /// The puzzle with just these cells as clues.
+    ///
+    /// # Panics
+    /// If a cell is not on the board.
     pub fn puzzle_of(&self, cells: impl IntoIterator<Item = Cell>) -> Puzzle {
         let mut givens = vec![0; self.digits.len()];
         for cell in cells {
@@ -77,7 +97,7 @@ impl Grid {
         Puzzle::from_valid_givens(&self.rules, givens)
     }
 
-    /// The cells in which another grid differs, which are an unavoidable set of both.
+    /// The cells in which another grid of the same rules differs, which are an unavoidable set of both.
     pub fn difference(&self, other: &Self) -> CellSet {
         let pairs = self.rules.cells().zip(self.digits.iter().zip(&other.digits));
         pairs.filter(|(_, (a, b))| a != b).map(|(cell, _)| cell).collect()
@@ -85,7 +105,7 @@ impl Grid {
 
     /// Appends what the grid prints, without the cost of formatting.
     #[inline]
-    pub fn spell_into(&self, out: &mut Vec<u8>) {
+    pub(crate) fn spell_into(&self, out: &mut Vec<u8>) {
         spelling::spell(self.rules.size(), &self.digits, out);
     }
 }

@@ -1,4 +1,18 @@
 //! Rules, grids, puzzles, and sets of cells and digits. Nothing here does I/O.
+//!
+//! Rows, columns and cells are counted from 0 and digits from 1. Names such as `r1c1` count from 1.
+//! A [`Cell`] or [`Digit`] does not know its board, so it must be used with rules that have it.
+//!
+//! ```
+//! use cluesat::model::{Grid, Puzzle, Rules};
+//!
+//! let rules = Rules::classic(4)?;
+//! let puzzle = Puzzle::parse(&rules, "..1.3.....32....")?;
+//! assert!(puzzle.is_solved_by(&Grid::parse(&rules, "4213312414322341")?));
+//! let clues: Vec<String> = puzzle.clues().map(|clue| clue.name(&rules)).collect();
+//! assert_eq!(clues, ["r1c3=1", "r2c1=3", "r3c3=3", "r3c4=2"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod board_checks;
 mod budget;
@@ -7,6 +21,7 @@ mod clue;
 mod digit;
 mod grid;
 mod jigsaw;
+mod names;
 mod puzzle;
 mod regions;
 mod rules;
@@ -22,6 +37,8 @@ pub use cell::{Cell, CellSet};
 pub use clue::Clue;
 pub use digit::{Digit, DigitSet};
 pub use grid::Grid;
+pub use names::UnknownName;
+pub(crate) use names::{named, names};
 pub use puzzle::Puzzle;
 pub use regions::{Region, RegionKind};
 pub use rules::Rules;

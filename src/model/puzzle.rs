@@ -24,8 +24,22 @@ enum Clues {
 /// ```
 /// use cluesat::model::{Puzzle, Rules};
 ///
-/// let puzzle = Puzzle::parse(&Rules::classic(4)?, "..1.3.....32....")?;
-/// assert_eq!(puzzle.clue_count(), 4);
+/// let rules = Rules::classic(4)?;
+/// let puzzle = Puzzle::parse(&rules, "..1.3.....32....")?;
+/// assert_eq!((puzzle.clue_count(), puzzle.clue_cells().len()), (4, 4));
+/// assert_eq!(Puzzle::from_givens(&rules, puzzle.givens().unwrap())?, puzzle);
+///
+/// let first = puzzle.clues().next().unwrap();
+/// assert_eq!(puzzle.given(first.cell()), Some(first.digit()));
+/// assert_eq!(puzzle.without(first).to_string(), "....3.....32....");
+///
+/// // The clues of a pencilmark puzzle are the digits that it rules out.
+/// assert_eq!(puzzle.to_pencilmarks().clue_count(), 4 * 3);
+/// let mut marks = Puzzle::empty(&rules);
+/// marks.add(first.negated());
+/// assert!(marks.is_pencilmark() && marks.allowed(first.cell()).len() == 3);
+/// marks.remove(first.negated());
+/// assert_eq!(marks, Puzzle::from_pencilmarks(&rules, [rules.all_digits(); 16])?);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -41,6 +55,9 @@ impl Puzzle {
     }
 
     /// A puzzle from each cell's digit, row by row, with 0 for a blank.
+    ///
+    /// # Errors
+    /// If there is not a value for each cell, or one is over the size of the board.
     #[inline]
     pub fn from_givens(rules: &Rules, givens: impl Into<Box<[u8]>>) -> Result<Self, BoardError> {
         let givens = givens.into();
@@ -57,6 +74,9 @@ impl Puzzle {
     }
 
     /// A pencilmark puzzle from each cell's allowed digits, row by row.
+    ///
+    /// # Errors
+    /// If there is not a set for each cell, or one has a digit over the size of the board.
     pub fn from_pencilmarks(
         rules: &Rules,
         allowed: impl Into<Box<[DigitSet]>>,
@@ -72,6 +92,12 @@ impl Puzzle {
     }
 
     /// Reads back what a puzzle prints: N² symbols, or N³ for pencilmarks.
+    ///
+    /// A blank is `.` or `0`, and the digits are 1-9 and then A-Z. Past size 35 they are numbers with
+    /// commas between them. [`crate::format`] reads every other spelling.
+    ///
+    /// # Errors
+    /// If the text has another length or symbol, or a pencilmark is out of its place.
     pub fn parse(rules: &Rules, text: &str) -> Result<Self, BoardError> {
         let size = rules.size();
         let values = spelling::read(size, text)?;
@@ -113,12 +139,18 @@ impl Puzzle {
     }
 
     /// The digit that a cell's own clues leave, if they leave just one.
+    ///
+    /// # Panics
+    /// If the cell is not on the board.
     #[inline]
     pub fn given(&self, cell: Cell) -> Option<Digit> {
         self.allowed(cell).single()
     }
 
     /// The digits that a cell's own clues allow. Its peers are not looked at.
+    ///
+    /// # Panics
+    /// If the cell is not on the board.
     #[inline]
     pub fn allowed(&self, cell: Cell) -> DigitSet {
         match &self.clues {
@@ -181,6 +213,9 @@ impl Puzzle {
     }
 
     /// Removes one of [`Self::clues`]. Any other clue changes nothing.
+    ///
+    /// # Panics
+    /// It may, if the clue's cell is not on the board.
     pub fn remove(&mut self, clue: Clue) {
         match (&mut self.clues, clue) {
             (Clues::Givens(givens), Clue::Given(cell, digit))
@@ -215,7 +250,7 @@ impl Puzzle {
 
     /// Appends what the puzzle prints, without the cost of formatting.
     #[inline]
-    pub fn spell_into(&self, out: &mut Vec<u8>) {
+    pub(crate) fn spell_into(&self, out: &mut Vec<u8>) {
         match &self.clues {
             Clues::Givens(givens) => spelling::spell(self.rules.size(), givens, out),
             Clues::Pencilmarks(allowed) => {

@@ -33,7 +33,7 @@ pub enum RegionKind {
 }
 
 /// Cells that must all differ. It prints as its name, such as `row 3`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Region {
     kind: RegionKind,
     number: usize,

@@ -22,7 +22,16 @@ use super::{BoxShape, Cell, Digit, DigitSet, Region, RegionKind, RulesError, Rul
 ///
 /// let mut spec = RulesSpec::of_size(9);
 /// spec.variants.push(Variant::X);
-/// assert_eq!(Rules::new(&spec)?.regions().len(), 29);
+/// let rules = Rules::new(&spec)?;
+/// assert_eq!(rules.regions().len(), 29);
+/// assert!(!rules.is_classic() && rules.regions().iter().all(|region| rules.is_full(region)));
+///
+/// let cell = rules.cell_at(0, 8);
+/// assert_eq!((rules.cell_name(cell), rules.position(cell)), ("r1c9".into(), (0, 8)));
+/// assert_eq!(rules.cell_named("r1c9"), Some(cell));
+/// let regions = rules.regions_of(cell).iter().map(|&at| rules.regions()[at].to_string());
+/// assert!(regions.eq(["row 1", "column 9", "box 3", "diagonal 2"]));
+/// assert_eq!(rules.peers(cell).len(), 26);
 /// # Ok::<(), cluesat::model::RulesError>(())
 /// ```
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,11 +57,18 @@ impl Rules {
     pub const MAX_LISTED_REGIONS: usize = 100_000;
 
     /// Classic Sudoku with the squarest boxes.
+    ///
+    /// # Errors
+    /// If the size is prime, or not from [`Self::MIN_SIZE`] to [`Self::MAX_SIZE`].
     pub fn classic(size: usize) -> Result<Self, RulesError> {
         Self::new(&RulesSpec::of_size(size))
     }
 
     /// Checks a description and builds its regions.
+    ///
+    /// # Errors
+    /// If it has no size or is over a limit, if its boxes, variants, pieces or regions do not fit
+    /// that size or each other, or if its version is unknown. Rules that have no grid are no error.
     pub fn new(spec: &RulesSpec) -> Result<Self, RulesError> {
         let size = checked_size(spec)?;
         let has = |variant| spec.variants.contains(&variant);
@@ -134,7 +150,7 @@ impl Rules {
     }
 
     /// Whether the size alone implies these rules: classic, with the squarest boxes.
-    pub fn is_default(&self) -> bool {
+    pub(crate) fn is_default(&self) -> bool {
         self.is_classic() && self.box_shape() == BoxShape::squarest(self.size())
     }
 
@@ -151,12 +167,18 @@ impl Rules {
     }
 
     /// The places in [`Self::regions`] of the regions that hold a cell, in ascending order.
+    ///
+    /// # Panics
+    /// If the cell is not on the board.
     #[inline]
     pub fn regions_of(&self, cell: Cell) -> &[usize] {
         &self.0.regions_of[cell.index()]
     }
 
     /// The other cells that share a region with a cell, in ascending order.
+    ///
+    /// # Panics
+    /// If the cell is not on the board.
     #[inline]
     pub fn peers(&self, cell: Cell) -> &[Cell] {
         let peers_of = |cell| {
@@ -195,7 +217,7 @@ impl Rules {
         DigitSet::full(self.size())
     }
 
-    /// The cell in a row and column, both counted from 0.
+    /// The cell in a row and column, both counted from 0. Both must be below the size.
     #[inline]
     pub fn cell_at(&self, row: usize, column: usize) -> Cell {
         Cell::new(row * self.size() + column)

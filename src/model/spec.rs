@@ -6,12 +6,22 @@ use std::str::FromStr;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::{named, names};
+
 /// Why some rules cannot be built.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct RulesError(pub(super) String);
 
 /// The height and width of a box, spelled `HxW`.
+///
+/// ```
+/// use cluesat::model::BoxShape;
+///
+/// assert_eq!(BoxShape::squarest(12), Some(BoxShape { height: 3, width: 4 }));
+/// assert_eq!("3x2".parse::<BoxShape>()?.size(), 6);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct BoxShape {
@@ -76,37 +86,20 @@ pub enum Variant {
     AntiKing,
 }
 
-impl Variant {
-    /// Every variant.
-    pub const ALL: &[Self] =
-        &[Self::Latin, Self::X, Self::Windoku, Self::Disjoint, Self::AntiKnight, Self::AntiKing];
-
-    /// The name used by `--variant` and in files.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Latin => "latin",
-            Self::X => "x",
-            Self::Windoku => "windoku",
-            Self::Disjoint => "disjoint",
-            Self::AntiKnight => "anti-knight",
-            Self::AntiKing => "anti-king",
-        }
-    }
-}
-
-impl fmt::Display for Variant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
+names!(Variant {
+    Latin = "latin",
+    X = "x",
+    Windoku = "windoku",
+    Disjoint = "disjoint",
+    AntiKnight = "anti-knight",
+    AntiKing = "anti-king",
+});
 
 impl FromStr for Variant {
     type Err = RulesError;
 
     fn from_str(text: &str) -> Result<Self, RulesError> {
-        let known =
-            Self::ALL.iter().find(|variant| variant.name().eq_ignore_ascii_case(text.trim()));
-        known.copied().ok_or_else(|| {
+        named("variant", Self::ALL, text).map_err(|_| {
             RulesError(format!(
                 "unknown variant {text:?}; the variants are {}",
                 Self::ALL.iter().join(", ")
@@ -135,6 +128,17 @@ macro_rules! stored_as_text {
 stored_as_text!(BoxShape, Variant);
 
 /// Rules as a user states them. This is the JSON of a rules file; [`Rules::new`](super::Rules::new) checks it.
+///
+/// ```
+/// use cluesat::model::{Rules, RulesSpec};
+///
+/// let mut spec = RulesSpec::default();
+/// spec.jigsaw = ["aaab", "cabb", "ccdb", "cddd"].map(String::from).into();
+/// spec.regions.push(vec!["r1c1".into(), "r4c4".into()]);
+/// assert_eq!(spec.implied_size(), Some(4));
+/// assert_eq!(Rules::new(&spec)?.regions().len(), 4 + 4 + 4 + 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

@@ -8,14 +8,14 @@ fn described(spec: serde_json::Value) -> Result<Rules, RulesError> {
     Rules::new(&serde_json::from_value(spec).unwrap())
 }
 
-fn names(rules: &Rules, kind: RegionKind, number: usize) -> String {
+fn cells_of(rules: &Rules, kind: RegionKind, number: usize) -> String {
     let region = rules.regions().iter().find(|r| (r.kind(), r.number()) == (kind, number)).unwrap();
     region.cells().iter().map(|&cell| rules.cell_name(cell)).join(" ")
 }
 
 #[test]
 fn boxes_are_h_rows_by_w_columns() {
-    let second = |spec| names(&described(spec).unwrap(), RegionKind::Box, 2);
+    let second = |spec| cells_of(&described(spec).unwrap(), RegionKind::Box, 2);
     assert_eq!(second(json!({"size": 6})), "r1c4 r1c5 r1c6 r2c4 r2c5 r2c6");
     assert_eq!(second(json!({"box": "3x2"})), "r1c3 r1c4 r2c3 r2c4 r3c3 r3c4");
 }
@@ -36,15 +36,15 @@ fn every_box_shape_puts_each_cell_in_three_full_regions() {
 fn variants_add_their_regions() {
     let windoku = rules(9, &[Variant::Windoku]);
     assert_eq!(
-        names(&windoku, RegionKind::Window, 1),
+        cells_of(&windoku, RegionKind::Window, 1),
         "r2c2 r2c3 r2c4 r3c2 r3c3 r3c4 r4c2 r4c3 r4c4"
     );
     assert_eq!(
-        names(&windoku, RegionKind::Window, 9),
+        cells_of(&windoku, RegionKind::Window, 9),
         "r1c1 r1c5 r1c9 r5c1 r5c5 r5c9 r9c1 r9c5 r9c9"
     );
     let disjoint = rules(4, &[Variant::Disjoint]);
-    assert_eq!(names(&disjoint, RegionKind::Group, 2), "r1c2 r1c4 r3c2 r3c4");
+    assert_eq!(cells_of(&disjoint, RegionKind::Group, 2), "r1c2 r1c4 r3c2 r3c4");
     // Of 224 knight's moves and 128 diagonal steps, each box holds 8.
     let added = |variant| rules(9, &[variant]).regions().len() - 27;
     assert_eq!([Variant::AntiKnight, Variant::AntiKing].map(added), [224 - 72, 128 - 72]);

@@ -15,6 +15,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use super::{ClauseSink, Lit, VariablePool};
+use crate::model::names;
 
 /// A way to say that at most one of n literals holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ValueEnum)]
@@ -36,12 +37,16 @@ pub enum Amo {
     Bitwise,
 }
 
-impl Amo {
-    /// Every encoding.
-    pub fn all() -> &'static [Self] {
-        Self::value_variants()
-    }
+names!(Amo parsed as "at-most-one" {
+    Pairwise = "pairwise",
+    Sequential = "sequential",
+    Commander = "commander",
+    Product = "product",
+    Bimander = "bimander",
+    Bitwise = "bitwise",
+});
 
+impl Amo {
     /// Says that at most one of `lits` holds, with auxiliary variables from `pool`.
     ///
     /// ```

@@ -57,7 +57,7 @@ pub struct SatOptions {
 
 impl SatOptions {
     /// The options for the encoder, with `clues` and the defaults for whatever is left open.
-    pub fn encode_options(&self, clues: ClueMode) -> EncodeOptions {
+    pub(crate) fn encode_options(&self, clues: ClueMode) -> EncodeOptions {
         EncodeOptions {
             encoding: self.encoding.unwrap_or_default(),
             amo: self.amo.unwrap_or_default(),

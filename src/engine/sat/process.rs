@@ -69,10 +69,11 @@ fn isolate(command: &mut Command) {
     command.process_group(0);
     // If we are killed outright, so is the solver.
     #[cfg(target_os = "linux")]
-    // SAFETY: the closure makes one system call, which is safe between fork and exec.
+    // SAFETY: the closure runs between fork and exec, where it may take no lock and allocate
+    // nothing. It makes one system call, which is given no pointer.
     unsafe {
         command.pre_exec(|| {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
             Ok(())
         });
     }

@@ -5,6 +5,7 @@
 //! fails once the budget is spent.
 
 use std::cell::Cell;
+use std::fmt;
 use std::io::{self, Write};
 use std::rc::Rc;
 
@@ -67,6 +68,9 @@ impl Varisat {
     }
 
     /// A model of the clauses so far in which the assumptions hold, if there is one.
+    ///
+    /// # Errors
+    /// If the budget runs out, now or at any time before.
     pub fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Model>, Stopped> {
         // A budget stays spent, so this also keeps us from a solver that was stopped or half loaded.
         self.budget.check()?;
@@ -91,6 +95,12 @@ impl Varisat {
 fn from_varisat(lit: &varisat::Lit) -> Lit {
     let positive = Lit::positive(lit.index() as u32 + 1);
     if lit.is_positive() { positive } else { !positive }
+}
+
+impl fmt::Debug for Varisat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Varisat").field("budget", &self.budget).finish_non_exhaustive()
+    }
 }
 
 impl ClauseSink for Varisat {

@@ -15,7 +15,7 @@ use fearless_simd::prelude::*;
 
 use super::boxes::Triads;
 use super::layout::{Layout, TILINGS};
-use super::vector::{Part, Row, Sheet, Vector, tokens};
+use super::vector::{Part, Row, Sheet, Vector};
 use super::{Board, LANES, guess, regions};
 use crate::engine::native::Start;
 use crate::simd::Level;
@@ -55,7 +55,7 @@ impl Boards {
             triads: [Triads::ZERO; TILINGS.len()],
             guesses: Row::ZERO,
             layout,
-            tokens: tokens(level),
+            tokens: level.tokens(),
         }
     }
 

@@ -4,10 +4,8 @@
 //! instructions of the level that dispatches it.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level as Tokens, kernel};
 
 use super::LANES;
-use crate::simd::Level;
 
 /// One set of digits, or one number, for each lane.
 pub(super) type Vector<S> = <S as Simd>::u16s;
@@ -117,25 +115,14 @@ impl<S: Simd> Part<S> {
     }
 }
 
-/// The proof that a level's instructions are there.
-pub(super) fn tokens(level: Level) -> Tokens {
-    #[cfg(target_arch = "x86_64")]
-    let chosen = match level {
-        Level::Avx512 => Some(Tokens::new()),
-        Level::Avx2 => Tokens::new().as_avx2().map(Tokens::Avx2),
-        Level::Portable => None,
-    };
-    #[cfg(not(target_arch = "x86_64"))]
-    let chosen = (level != Level::Portable).then(Tokens::new);
-    chosen.unwrap_or(Tokens::baseline())
-}
-
 /// Interleaves two vectors within each 128-bit block, which costs less than across blocks.
 #[inline(always)]
 fn zip<S: Simd>(simd: S, a: Vector<S>, b: Vector<S>) -> (Vector<S>, Vector<S>) {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::*;
+
+        use fearless_simd::kernel;
 
         macro_rules! unpack {
             ($as_level:ident, $level:ident, $vector:ident, $raw:ty, $low:ident, $high:ident) => {
