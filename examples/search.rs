@@ -7,8 +7,7 @@ use std::ops::ControlFlow;
 
 use cluesat::engine::EngineOptions;
 use cluesat::model::{Budget, Grid, Rules};
-use cluesat::search::scan::{Scan, ScanOptions};
-use cluesat::symmetry::Group;
+use cluesat::search::scan::each_class;
 
 const GRID: &str = "623451451362215634364125132546546213";
 
@@ -17,16 +16,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let grid = Grid::parse(&rules, GRID)?;
     let mut engine = EngineOptions::default().build(&budget)?;
 
-    let mut options = ScanOptions::default();
-    options.max_clues = Some(8);
-    options.automorphisms = Group::of(&rules).automorphisms(&grid, &budget)?;
-    let scan = Scan::new(&grid, &options, &budget)?;
-    // The parts are independent, so they could as well run on many threads or machines.
-    for part in 0..scan.parts() {
-        scan.run_part(part, engine.as_mut(), &budget, &mut |puzzle| {
-            println!("{puzzle}");
-            ControlFlow::Continue(())
-        })?;
-    }
+    each_class(engine.as_mut(), &grid, Some(8), &budget, &mut |puzzle| {
+        println!("{puzzle}");
+        ControlFlow::Continue(())
+    })?;
     Ok(())
 }

@@ -15,6 +15,7 @@ use crate::model::Budget;
 pub enum LratError {
     /// The proof is wrong, or cannot be read.
     #[error("line {line}: {cause}")]
+    #[non_exhaustive]
     Invalid {
         /// The line, counted from 1.
         line: u64,
@@ -29,6 +30,9 @@ pub enum LratError {
 /// Checks that an LRAT proof derives the empty clause from a formula, and counts its lemmas.
 ///
 /// Memory grows with the formula's highest variable, but with no number that the proof names.
+///
+/// # Errors
+/// If the proof is wrong, has a RAT step or cannot be read, or if the budget runs out.
 ///
 /// ```
 /// use cluesat::certificate::check_lrat;

@@ -1,7 +1,21 @@
 //! Redundant clues, and removing them.
 //!
-//! Every function takes a unique puzzle with its solution. Their answers rest only on whether
-//! solutions exist, so every engine gives the same ones.
+//! Every function takes a unique puzzle with its solution. That is not checked, and for anything else
+//! the answer means nothing. The answers rest only on whether solutions exist, so every engine gives
+//! the same ones. The functions fail if the engine does, or if its budget runs out.
+//!
+//! ```
+//! use cluesat::engine::EngineOptions;
+//! use cluesat::model::{Budget, Grid, Rules};
+//! use cluesat::search::minimal::{minimize, redundant_clues};
+//!
+//! let grid = Grid::parse(&Rules::classic(4)?, "1234341221434321")?;
+//! let engine = &mut *EngineOptions::default().build(&Budget::unlimited())?;
+//! assert_eq!(redundant_clues(engine, &grid.to_puzzle(), &grid)?.len(), 16);
+//! let puzzle = minimize(engine, &grid.to_puzzle(), &grid, 1)?;
+//! assert!(redundant_clues(engine, &puzzle, &grid)?.is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use std::ops::ControlFlow;
 
@@ -23,18 +37,6 @@ pub fn redundant_clues(
 }
 
 /// A minimal puzzle inside `puzzle`: tries to remove each clue once, in an order drawn from `seed`.
-///
-/// ```
-/// use cluesat::engine::EngineOptions;
-/// use cluesat::model::{Budget, Grid, Rules};
-/// use cluesat::search::minimal::{minimize, redundant_clues};
-///
-/// let grid = Grid::parse(&Rules::classic(4)?, "1234341221434321")?;
-/// let engine = &mut *EngineOptions::default().build(&Budget::unlimited())?;
-/// let puzzle = minimize(engine, &grid.to_puzzle(), &grid, 1)?;
-/// assert!(redundant_clues(engine, &puzzle, &grid)?.is_empty());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 pub fn minimize(
     engine: &mut dyn Engine,
     puzzle: &Puzzle,
@@ -53,6 +55,26 @@ pub fn minimize(
 }
 
 /// Shows every minimal puzzle inside `puzzle` once to `visit`, until it breaks.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use cluesat::engine::EngineOptions;
+/// use cluesat::model::{Budget, Grid, Puzzle, Rules};
+/// use cluesat::search::minimal::each_minimal;
+///
+/// let rules = Rules::classic(4)?;
+/// let puzzle = Puzzle::parse(&rules, "12..3..2.14..3.1")?;
+/// let solution = Grid::parse(&rules, "1234341221434321")?;
+/// let engine = &mut *EngineOptions::default().build(&Budget::unlimited())?;
+/// let mut inside = Vec::new();
+/// each_minimal(engine, &puzzle, &solution, &mut |minimal| {
+///     inside.push(minimal);
+///     ControlFlow::Continue(())
+/// })?;
+/// assert!(inside.len() > 1 && inside.iter().all(|minimal| minimal.clue_count() <= 6));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn each_minimal(
     engine: &mut dyn Engine,
     puzzle: &Puzzle,

@@ -1,4 +1,15 @@
 //! Why a puzzle is not unique: clues that conflict, or a clue that is missing.
+//!
+//! ```
+//! use cluesat::model::{Budget, Puzzle, Rules};
+//! use cluesat::search::why::conflict;
+//!
+//! let puzzle = Puzzle::parse(&Rules::classic(4)?, "1..1.2..........")?;
+//! let clues = conflict(&puzzle, &Budget::unlimited())?.expect("there is no solution");
+//! let names: Vec<_> = clues.iter().map(|clue| clue.name(puzzle.rules())).collect();
+//! assert_eq!(names, ["r1c1=1", "r1c4=1"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use itertools::Itertools;
 
@@ -13,16 +24,8 @@ const MAX_PAIRWISE_SIZE: usize = 25;
 /// Clues of a puzzle that have no solution together, but have one without any one of them, or
 /// `None` if the puzzle has a solution. They are minimal, and need not be the fewest.
 ///
-/// ```
-/// use cluesat::model::{Budget, Puzzle, Rules};
-/// use cluesat::search::why::conflict;
-///
-/// let puzzle = Puzzle::parse(&Rules::classic(4)?, "1..1.2..........")?;
-/// let clues = conflict(&puzzle, &Budget::unlimited())?.expect("there is no solution");
-/// let names: Vec<_> = clues.iter().map(|clue| clue.name(puzzle.rules())).collect();
-/// assert_eq!(names, ["r1c1=1", "r1c4=1"]);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+/// # Errors
+/// If the budget runs out.
 pub fn conflict(puzzle: &Puzzle, budget: &Budget) -> Result<Option<Vec<Clue>>, Stopped> {
     let rules = puzzle.rules();
     let amo = if rules.size() <= MAX_PAIRWISE_SIZE { Amo::Pairwise } else { Amo::Product };
@@ -52,6 +55,20 @@ pub fn conflict(puzzle: &Puzzle, budget: &Budget) -> Result<Option<Vec<Clue>>, S
 }
 
 /// A clue of the puzzle's own kind that holds in `first` and not in `second`, unless they are equal.
+/// The grids are two solutions of the puzzle.
+///
+/// ```
+/// use cluesat::model::{Grid, Puzzle, Rules};
+/// use cluesat::search::why::distinguishing_clue;
+///
+/// let rules = Rules::classic(4)?;
+/// let puzzle = Puzzle::parse(&rules, ".2.4.4.221434321")?;
+/// let first = Grid::parse(&rules, "1234341221434321")?;
+/// let second = Grid::parse(&rules, "3214143221434321")?;
+/// let clue = distinguishing_clue(&puzzle, &first, &second).expect("they differ");
+/// assert_eq!(clue.name(&rules), "r1c1=1");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn distinguishing_clue(puzzle: &Puzzle, first: &Grid, second: &Grid) -> Option<Clue> {
     let cell = first.difference(second).iter().next()?;
     Some(if puzzle.is_pencilmark() {

@@ -13,7 +13,7 @@ use super::lines::Lines;
 use super::map::{Symmetry, allowed, digit_classes};
 use super::packed::{self, Goal, Packed};
 use super::reading::{Givens, Pencilmarks};
-use super::{Permutation, compose, identity};
+use super::{Count, Permutation, compose, identity};
 use crate::model::{Budget, Cell, Grid, Puzzle, Rules, Stopped};
 use crate::simd::Level;
 
@@ -22,21 +22,25 @@ const MAX_LISTED_CELLS: usize = 1 << 26;
 
 /// The cell permutations that map the regions of some rules onto themselves. Clones are cheap.
 ///
-/// The methods that take a board panic if it has other rules. They also take a budget, as a least
-/// image can take exponential time to find on a large board.
+/// The methods that take a board panic if it has other rules. They also take a budget, and fail if
+/// it runs out, as a least image can take exponential time to find on a large board.
 ///
 /// ```
-/// use cluesat::model::{Budget, Puzzle, Rules};
-/// use cluesat::symmetry::Group;
+/// use cluesat::model::{Budget, Grid, Rules};
+/// use cluesat::symmetry::{Count, Group};
 ///
-/// let rules = Rules::classic(4)?;
+/// let (rules, budget) = (Rules::classic(4)?, Budget::unlimited());
 /// let group = Group::of(&rules);
-/// assert_eq!(group.order().to_string(), "128");
+/// assert_eq!(group.order(), Count::from(128));
+/// assert!(group.generators().iter().all(|images| images.len() == 16));
 ///
-/// let puzzle = Puzzle::parse(&rules, "3.....4.........")?;
-/// let canonical = group.canonical(&puzzle, &Budget::unlimited())?;
-/// assert_eq!(canonical.form.to_string(), "...........1.2..");
-/// assert_eq!(canonical.map.apply(&puzzle), canonical.form);
+/// let grid = Grid::parse(&rules, "4321214334121234")?;
+/// assert_eq!(group.grid_form(&grid, &budget)?.to_string(), "1234341221434321");
+/// assert_eq!(group.automorphisms(&grid, &budget)?.len(), 31);
+///
+/// let canonical = group.canonical(&grid.to_puzzle(), &budget)?;
+/// assert_eq!(canonical.automorphisms, Count::from(32));
+/// assert_eq!(group.orbit_size(&canonical), Count::from(96));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
@@ -56,7 +60,25 @@ pub struct Canonical {
     /// A symmetry that takes the board to its form.
     pub map: Symmetry,
     /// The number of cell permutations that, with some relabelling, leave the board as it is.
-    pub automorphisms: BigUint,
+    pub automorphisms: Count,
+}
+
+/// Why a grid's automorphisms were not listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AutomorphismError {
+    /// The list would not fit in memory. [`Group::canonical`] can still count them.
+    #[error("the grid has too many automorphisms to list")]
+    TooMany,
+    /// The budget ran out.
+    #[error("stopped before the automorphisms were listed")]
+    Stopped,
+}
+
+impl From<Stopped> for AutomorphismError {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
 }
 
 impl Group {
@@ -77,11 +99,11 @@ impl Group {
     }
 
     /// The number of cell permutations.
-    pub fn order(&self) -> BigUint {
-        match self.lines {
+    pub fn order(&self) -> Count {
+        Count(match self.lines {
             Some(lines) => product(lines.factors()),
             None => product(self.whole_chain().orbits().map(<[_]>::len)),
-        }
+        })
     }
 
     /// Cell permutations that generate the group, each as the image of every cell.
@@ -123,20 +145,30 @@ impl Group {
             }
         };
         let map = Symmetry::arranging(puzzle, &arrangement);
-        Ok(Canonical { form: map.apply(puzzle), map, automorphisms })
+        Ok(Canonical { form: map.apply(puzzle), map, automorphisms: Count(automorphisms) })
     }
 
-    /// The number of boards that have this form.
-    pub fn orbit(&self, canonical: &Canonical) -> BigUint {
+    /// The number of boards that have this form, which must come from this group.
+    pub fn orbit_size(&self, canonical: &Canonical) -> Count {
+        Count(self.orbit(canonical))
+    }
+
+    /// [`Self::orbit_size`] as a number to calculate with.
+    pub(crate) fn orbit(&self, canonical: &Canonical) -> BigUint {
         let classes = digit_classes(&canonical.form, 0..self.rules.cell_count() as u16);
         let idle_relabellings = product(classes.iter().flat_map(|class| 1..=class.len()));
-        self.order_with_relabellings() / idle_relabellings / &canonical.automorphisms
+        self.order_with_relabellings() / idle_relabellings / &canonical.automorphisms.0
     }
 
     /// A grid's automorphisms but the identity, each as the image of every cell, in ascending order.
     ///
-    /// A list of more than 2²⁶ cells in all counts as over budget.
-    pub fn automorphisms(&self, grid: &Grid, budget: &Budget) -> Result<Vec<Vec<Cell>>, Stopped> {
+    /// # Errors
+    /// If the budget runs out, or the list would have more than 2²⁶ cells in all.
+    pub fn automorphisms(
+        &self,
+        grid: &Grid,
+        budget: &Budget,
+    ) -> Result<Vec<Vec<Cell>>, AutomorphismError> {
         let packed = self.packed(grid.rules(), Some(grid.digits()), Goal::Least);
         if packed.is_some_and(|least| least.automorphisms == 1) {
             return Ok(Vec::new());
@@ -144,7 +176,7 @@ impl Group {
         let Least { factors, generators, .. } = self.least(&grid.to_puzzle(), budget)?;
         let cell_count = self.rules.cell_count();
         if product(factors) > BigUint::from(MAX_LISTED_CELLS / cell_count) {
-            return Err(Stopped);
+            return Err(AutomorphismError::TooMany);
         }
         let mut pending = vec![identity(cell_count)];
         let mut found = FxHashSet::from_iter(pending.clone());
@@ -158,7 +190,7 @@ impl Group {
 
     /// The number of symmetries: cell permutations times relabellings.
     pub(crate) fn order_with_relabellings(&self) -> BigUint {
-        self.order() * product(1..=self.rules.size())
+        self.order().0 * product(1..=self.rules.size())
     }
 
     /// For each cell, an earlier one whose digit is no greater in any canonical grid, if one is known.
@@ -247,7 +279,7 @@ impl fmt::Debug for Group {
 
 /// Keeps the groups last used, for a stream of puzzles whose rules may change.
 #[derive(Clone, Debug, Default)]
-pub struct Groups(Vec<Group>);
+pub(crate) struct Groups(Vec<Group>);
 
 impl Groups {
     const CAPACITY: usize = 16;

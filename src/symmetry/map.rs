@@ -9,6 +9,20 @@ use crate::model::{Cell, Digit, DigitSet, Grid, Puzzle, Rules};
 /// A cell permutation that keeps the regions, with a relabelling of digits.
 ///
 /// It serialises as `cells` and `digits`: the image of each cell, row by row, and of each digit.
+///
+/// ```
+/// use cluesat::model::{Budget, Grid, Puzzle, Rules};
+/// use cluesat::symmetry::Group;
+///
+/// let rules = Rules::classic(4)?;
+/// let puzzle = Puzzle::parse(&rules, "1.....1.2......1")?;
+/// let solution = Grid::parse(&rules, "1234341221434321")?;
+/// let canonical = Group::of(&rules).canonical(&puzzle, &Budget::unlimited())?;
+/// assert_eq!(canonical.map.apply(&puzzle), canonical.form);
+/// assert_eq!(canonical.map.inverse().apply(&canonical.form), puzzle);
+/// assert!(canonical.form.is_solved_by(&canonical.map.apply_to_grid(&solution)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Symmetry {
     rules: Rules,

@@ -3,8 +3,22 @@
 //! A symmetry is a cell permutation that maps the set of regions onto itself, together with a
 //! relabelling of digits. A board's canonical form is the least of its images, read row by row
 //! with blank lowest (row-minlex). No group is ever listed element by element.
+//!
+//! ```
+//! use cluesat::model::{Budget, Puzzle, Rules};
+//! use cluesat::symmetry::Group;
+//!
+//! let (rules, budget) = (Rules::classic(4)?, Budget::unlimited());
+//! let group = Group::of(&rules);
+//! let one = Puzzle::parse(&rules, "3.....4.........")?;
+//! let other = Puzzle::parse(&rules, "1........2......")?;
+//! assert_eq!(group.form(&one, &budget)?.to_string(), "...........1.2..");
+//! assert_eq!(group.form(&one, &budget)?, group.form(&other, &budget)?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod chain;
+mod count;
 mod descent;
 mod group;
 mod lines;
@@ -15,7 +29,9 @@ mod refine;
 #[cfg(test)]
 mod tests;
 
-pub use group::{Canonical, Group, Groups};
+pub use count::Count;
+pub(crate) use group::Groups;
+pub use group::{AutomorphismError, Canonical, Group};
 pub use map::Symmetry;
 
 /// A permutation of points, as the image of each.

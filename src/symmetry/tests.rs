@@ -1,14 +1,13 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use num_bigint::BigUint;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::lines::Lines;
 use super::packed::{Goal, Packed};
-use super::{Canonical, Group, Symmetry, compose, identity};
+use super::{AutomorphismError, Canonical, Count, Group, Symmetry, compose, identity};
 use crate::model::{Budget, Clue, Digit, Grid, Puzzle, Rules, RulesSpec, Stopped, Variant};
 use crate::simd::Level;
 use crate::testing::{EXAMPLE_PUZZLE, random_grid, random_puzzle, random_region_grid, rng, rules};
@@ -91,7 +90,7 @@ fn group_orders_are_the_known_ones() {
     for (size, variants, order) in known {
         let rules = rules(size, variants);
         for group in [Group::of(&rules), Group::plain(&rules)] {
-            assert_eq!(group.order(), BigUint::from(order), "{rules}");
+            assert_eq!(group.order(), Count::from(order), "{rules}");
             group.generators().iter().for_each(|images| assert_keeps_regions(&rules, images));
             if order < 20_000 {
                 assert_eq!(elements(&group).len() as u64, order, "{rules}");
@@ -126,7 +125,7 @@ fn known_forms_and_automorphisms_match() {
             assert_eq!(found.form.to_string(), form);
         }
         let grid = Grid::parse(&rules, MOST_CANONICAL).unwrap();
-        assert_eq!(canonical(&group, &grid.to_puzzle()).automorphisms, BigUint::from(648_u32));
+        assert_eq!(canonical(&group, &grid.to_puzzle()).automorphisms, Count::from(648));
         let automorphisms = group.automorphisms(&grid, &Budget::unlimited()).unwrap();
         assert_eq!(automorphisms.len(), 647);
         for images in automorphisms {
@@ -158,7 +157,7 @@ fn forms_are_the_least_of_all_images() {
             let least = images.map(|map| map.apply(&puzzle).to_string()).min_set();
             let found = canonical(&group, &puzzle);
             assert_eq!(found.form.to_string(), least[0], "{puzzle:?}");
-            assert_eq!(found.automorphisms, BigUint::from(least.len()), "{puzzle:?}");
+            assert_eq!(found.automorphisms, Count::from(least.len() as u64), "{puzzle:?}");
         }
     }
 }
@@ -179,8 +178,8 @@ fn orbits_add_up_to_all_boards() {
         boards.dedup();
         let classes = boards.iter().map(|board| canonical(&group, board));
         let classes = classes.unique_by(|class| class.form.clone());
-        let total: BigUint = classes.map(|class| group.orbit(&class)).sum();
-        assert_eq!(total, BigUint::from(boards.len()));
+        let total: Count = classes.map(|class| group.orbit_size(&class)).sum();
+        assert_eq!(total, Count::from(boards.len() as u64));
     }
 }
 
@@ -307,5 +306,14 @@ fn working_out_a_group_keeps_to_the_budget_and_can_be_taken_up_again() {
     let (rules, spent) = (rules(9, &[Variant::X]), Budget::with_timeout(std::time::Duration::ZERO));
     let group = Group::of(&rules);
     assert_eq!(group.form(&Puzzle::empty(&rules), &spent), Err(Stopped));
-    assert_eq!(group.order(), BigUint::from(96u8));
+    assert_eq!(group.order(), Count::from(96));
+}
+
+#[test]
+fn too_many_automorphisms_are_not_taken_for_a_spent_budget() {
+    let rules = rules(16, &[Variant::Latin]);
+    let table = (0..=u8::MAX).map(|cell| ((cell / 16) ^ (cell % 16)) + 1).collect_vec();
+    let grid = Grid::new(&rules, table).unwrap();
+    let listed = Group::of(&rules).automorphisms(&grid, &Budget::unlimited());
+    assert_eq!(listed, Err(AutomorphismError::TooMany));
 }

@@ -64,3 +64,11 @@ fn a_request_that_cannot_be_met_ends_with_a_message() {
 fn a_spent_timeout_is_exit_code_3() {
     generate("--timeout 0").exits(3).says("finished 0 of 1 puzzles");
 }
+
+#[test]
+fn strict_rules_have_easy_puzzles_only_with_the_spare_clues_of_a_symmetry() {
+    let easy = "--variant x,windoku --grade easy";
+    generate(&format!("{easy} --attempts 5")).exits(3).says("minimal");
+    let made = generate(&format!("{easy} --symmetry rotate-90 --json")).exits(0).results();
+    assert_eq!(made[0]["minimal_by"], "orbits");
+}

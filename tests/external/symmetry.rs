@@ -3,25 +3,20 @@
 use std::ops::ControlFlow;
 
 use cluesat::model::{Budget, Rules, RulesSpec, Variant};
-use cluesat::search::grids::GridClasses;
-use cluesat::symmetry::Group;
-use num_bigint::BigUint;
+use cluesat::search::grids::each_class;
+use cluesat::symmetry::Count;
 
 use crate::corpus;
 use crate::support::{cluesat, cluesat_with_input};
 
 fn classes_and_grids(rules: &Rules) -> (u64, String) {
-    let budget = Budget::unlimited();
-    let classes = GridClasses::new(&Group::of(rules), &budget).unwrap();
-    let (mut count, mut grids) = (0, BigUint::ZERO);
-    for part in 0..classes.parts() {
-        let found = classes.run_part(part, &budget, &mut |class| {
-            count += 1;
-            grids += class.orbit;
-            ControlFlow::Continue(())
-        });
-        found.unwrap();
-    }
+    let (mut count, mut grids) = (0, Count::default());
+    let found = each_class(rules, &Budget::unlimited(), &mut |class| {
+        count += 1;
+        grids += class.orbit_size();
+        ControlFlow::Continue(())
+    });
+    found.unwrap();
     (count, grids.to_string())
 }
 

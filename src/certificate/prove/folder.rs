@@ -20,7 +20,7 @@ const STEMS: [&str; 3] = ["none", "unique", "bound"];
 const EXTENSIONS: [&str; 3] = ["cnf", "lrat", "drat"];
 
 pub(super) struct Folder {
-    root: PathBuf,
+    pub root: PathBuf,
     staging: TempDir,
     with_drat: bool,
 }

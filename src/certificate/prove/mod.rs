@@ -1,29 +1,25 @@
 //! Making a certificate. Nothing here has to be trusted: a fault can only get it rejected.
 
 mod bound;
+mod census;
 mod folder;
 mod layout;
+mod minimum;
 mod solver;
 mod trace;
 
-use std::fmt::Display;
-use std::ops::ControlFlow;
+use std::fmt::{self, Display};
 use std::path::Path;
 use std::sync::Mutex;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
-use self::bound::{Attempt, BoundProver};
 use self::folder::{Folder, Subfolder};
 use super::formula::Sought;
-use super::manifest::{Claim, Refutation, spell_cells};
-use super::verify::MAX_COVER_CELLS;
-use crate::engine::{Engine, EngineError, EngineOptions, Verdict};
-use crate::model::{Budget, Clue, Grid, Puzzle, Rules, Stopped};
-use crate::search::grids::GridClasses;
+use super::manifest::{Claim, Refutation};
+use crate::engine::{Engine, EngineError, Verdict};
+use crate::model::{Budget, Clue, Grid, Puzzle, Stopped};
 use crate::store::FileError;
-use crate::symmetry::Group;
 
 /// Why a claim was not certified.
 #[derive(Debug, thiserror::Error)]
@@ -69,18 +65,49 @@ pub struct CertifyOptions {
 /// Gathers claims with their evidence, from any number of threads, and then writes the certificate.
 ///
 /// Each puzzle or grid needs a `number` of its own, which names its subfolder and orders the claims.
+/// Claims that share one overwrite each other's proofs, and are then rejected.
+///
+/// ```
+/// use cluesat::certificate::{Certificate, Certifier, CertifyOptions};
+/// use cluesat::engine::{EngineOptions, Verdict};
+/// use cluesat::model::{Budget, Puzzle, Rules};
+///
+/// let (folder, budget) = (tempfile::tempdir()?, Budget::unlimited());
+/// let mut engine = EngineOptions::default().build(&budget)?;
+/// let puzzle = Puzzle::parse(&Rules::classic(4)?, "..1.3.....32....")?;
+/// let Verdict::Unique(solution) = engine.check(&puzzle)? else { panic!("it is unique") };
+///
+/// let certifier = Certifier::create(folder.path(), &CertifyOptions::default())?;
+/// certifier.minimal(1, &puzzle, &solution, engine.as_mut(), &budget)?;
+/// assert!(certifier.verdict(2, &puzzle, &Verdict::None, &budget).is_err());
+/// assert_eq!(certifier.finish()?, 1);
+/// assert!(Certificate::open(folder.path())?.verify(&budget)[0].outcome.is_ok());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Certifier {
     folder: Folder,
     claims: Mutex<Vec<(u64, Claim)>>,
 }
 
+impl fmt::Debug for Certifier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Certifier").field("folder", &self.folder.root).finish_non_exhaustive()
+    }
+}
+
 impl Certifier {
     /// Starts a certificate in a folder that is new, empty, or holds only an earlier certificate.
+    ///
+    /// # Errors
+    /// If the folder holds anything else, or cannot be written to.
     pub fn create(folder: &Path, options: &CertifyOptions) -> Result<Self, FileError> {
         Ok(Self { folder: Folder::create(folder, options.drat)?, claims: Mutex::default() })
     }
 
     /// Certifies an engine's verdict.
+    ///
+    /// # Errors
+    /// If the verdict is false, a file cannot be written or the budget runs out.
     pub fn verdict(
         &self,
         number: u64,
@@ -112,6 +139,9 @@ impl Certifier {
     }
 
     /// Certifies that a puzzle is unique and needs each of its clues.
+    ///
+    /// # Errors
+    /// If that is false, the engine fails, a file cannot be written or the budget runs out.
     pub fn minimal(
         &self,
         number: u64,
@@ -132,122 +162,11 @@ impl Certifier {
         Ok(())
     }
 
-    /// Certifies the highest lower bound on a grid's clues that the budget allows, and returns it.
-    ///
-    /// `witness` is a unique puzzle of the grid, which is certified too. If one with fewer clues
-    /// turns up, it takes its place. A bound that meets the witness is certified as the minimum.
-    pub fn minimum(
-        &self,
-        number: u64,
-        grid: &Grid,
-        witness: &mut Puzzle,
-        engine: &mut dyn Engine,
-        budget: &Budget,
-    ) -> Result<usize, CertifyError> {
-        if witness.is_pencilmark() {
-            return Err(false_claim("the witness is a pencilmark puzzle"));
-        }
-        let (folder, rules) = (self.folder.subfolder(number), grid.rules().clone());
-        let mut prover = BoundProver::new(grid);
-        let Attempt::Refuted(mut bound) =
-            prover.attempt(0, engine, &folder, &Budget::unlimited())?
-        else {
-            return Err(CertifyError::failed("the engine holds the empty board to be unique"));
-        };
-        let (mut clues, mut unique) = (1, None);
-        let mut climb = || {
-            unique = Some(refute_others(&folder, witness, grid, budget)?);
-            // Each step costs many times the one before, so little is lost by taking them all.
-            let mut next = prover.learn_small_sets(budget)?.max(clues + 1);
-            while clues < witness.clue_count() {
-                match prover.attempt(next - 1, engine, &folder, budget)? {
-                    Attempt::Refuted(higher) => (bound, clues, next) = (higher, next, next + 1),
-                    Attempt::Puzzle(puzzle) => {
-                        unique = Some(refute_others(&folder, &puzzle, grid, budget)?);
-                        *witness = puzzle;
-                    }
-                }
-            }
-            Ok(())
-        };
-        match climb() {
-            Ok(()) | Err(CertifyError::Stopped) => {}
-            Err(error) => return Err(error),
-        }
-        let puzzle = witness.to_string();
-        match unique {
-            Some(refutation) if clues == witness.clue_count() => {
-                self.add(number, Claim::Minimum { rules, clues, puzzle, refutation, bound });
-            }
-            _ => {
-                self.add(number, Claim::LowerBound { rules: rules.clone(), clues, bound });
-                if let Some(refutation) = unique {
-                    let solution = grid.to_string();
-                    self.add(number, Claim::Unique { rules, puzzle, solution, refutation });
-                }
-            }
-        }
-        Ok(clues)
-    }
-
-    /// Fails if the rules have too many grids for any [`Self::census`]. A census asks this itself.
-    pub fn allows_census(rules: &Rules, budget: &Budget) -> Result<(), CertifyError> {
-        let mut first_row = Puzzle::empty(rules);
-        rules.cells().zip(rules.digits()).for_each(|(c, d)| first_row.add(Clue::Given(c, d)));
-        let (most, mut count) = ((MAX_COVER_CELLS / rules.cell_count()) as u64, 0);
-        EngineOptions::default().build(budget)?.count(&first_row, most + 1, &mut count)?;
-        if count > most {
-            return Err(CertifyError::failed(format_args!(
-                "{rules} has too many grids for `verify` to list, so no census can be certified"
-            )));
-        }
-        Ok(())
-    }
-
-    /// Certifies that no unique puzzle has `max_clues` clues or fewer, on the current rayon pool.
-    /// If one has, it is returned and nothing is claimed. The classes take the numbers from 1.
-    pub fn census(
-        &self,
-        rules: &Rules,
-        max_clues: usize,
-        engine: &EngineOptions,
-        budget: &Budget,
-    ) -> Result<Option<Puzzle>, CertifyError> {
-        Self::allows_census(rules, budget)?;
-        let group = Group::of(rules);
-        let (grids, budget) = (class_leaders(&group, budget)?, &budget.child(None));
-        let prove = |(index, grid)| {
-            let (mut prover, folder) = (BoundProver::new(grid), index as u64 + 1);
-            prover.learn_small_sets(budget)?;
-            let limit = max_clues.min(rules.cell_count());
-            let engine = &mut *engine.build(budget)?;
-            prover.attempt(limit, engine, &self.folder.subfolder(folder), budget)
-        };
-        let attempts = grids.par_iter().enumerate().map(prove).inspect(|attempt| {
-            if !matches!(attempt, Ok(Attempt::Refuted(_))) {
-                budget.cancel();
-            }
-        });
-        let mut classes = Vec::new();
-        for attempt in attempts.collect::<Vec<_>>() {
-            match attempt {
-                Ok(Attempt::Refuted(bound)) => classes.push(bound),
-                Ok(Attempt::Puzzle(puzzle)) => return Ok(Some(puzzle)),
-                Err(CertifyError::Stopped) => {}
-                Err(error) => return Err(error),
-            }
-        }
-        if classes.len() < grids.len() {
-            return Err(CertifyError::Stopped);
-        }
-        let generators = group.generators().into_iter();
-        let generators = generators.map(|images| spell_cells(rules, images)).collect();
-        self.add(0, Claim::Census { rules: rules.clone(), max_clues, generators, classes });
-        Ok(None)
-    }
-
     /// Puts the certificate in place of any earlier one, and counts its claims. With no claim,
     /// the folder is left as it was.
+    ///
+    /// # Errors
+    /// If a file cannot be written, or the folder has since been given one that is not ours.
     pub fn finish(self) -> Result<usize, FileError> {
         let mut claims = self.claims.into_inner().expect("no thread has panicked");
         claims.sort_by_key(|(number, _)| *number);
@@ -288,16 +207,4 @@ fn refute_others(
         return Err(false_claim("the grid does not solve the puzzle"));
     }
     refute(folder, "unique", &Sought::OtherSolution(puzzle, solution), budget)
-}
-
-/// A grid of each class.
-fn class_leaders(group: &Group, budget: &Budget) -> Result<Vec<Grid>, Stopped> {
-    let (classes, mut grids) = (GridClasses::new(group, budget)?, Vec::new());
-    for part in 0..classes.parts() {
-        classes.run_part(part, budget, &mut |class| {
-            grids.push(class.grid);
-            ControlFlow::Continue(())
-        })?;
-    }
-    Ok(grids)
 }

@@ -70,7 +70,7 @@ impl Sum for ProofSize {
 }
 
 /// What came of checking one claim.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
     /// The claim's kind as the manifest spells it, or `unreadable`.
@@ -84,14 +84,19 @@ pub struct Report {
 }
 
 /// A certificate whose manifest has been read, and whose claims are not yet believed.
-#[derive(Debug)]
+///
+/// The [module](crate::certificate) has an example.
+#[derive(Clone, Debug)]
 pub struct Certificate {
     root: PathBuf,
     claims: Vec<Box<RawValue>>,
 }
 
 impl Certificate {
-    /// Reads the manifest in a folder. It must be of a known version, and make a claim.
+    /// Reads the manifest in a folder.
+    ///
+    /// # Errors
+    /// If the manifest cannot be read, is of an unknown version, or makes no claim.
     pub fn open(folder: &Path) -> Result<Self, VerifyError> {
         let mut text = String::new();
         let read = files::open(folder, manifest::FILE_NAME)?.read_to_string(&mut text);

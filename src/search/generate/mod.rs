@@ -2,6 +2,23 @@
 //!
 //! An attempt draws a grid and removes its clues in a random order, keeping those that are needed.
 //! This does not sample minimal puzzles uniformly: it favours those with fewer clues.
+//!
+//! ```
+//! use cluesat::engine::EngineOptions;
+//! use cluesat::model::{Budget, Rules};
+//! use cluesat::search::generate::{GenerateOptions, Generator};
+//!
+//! let budget = Budget::unlimited();
+//! let mut engine = EngineOptions::default().build(&budget)?;
+//! let mut options = GenerateOptions::default();
+//! options.max_clues = Some(10);
+//! let generator = Generator::new(&Rules::classic(6)?, &options, 1)?;
+//! for made in generator.puzzles(engine.as_mut(), &budget).take(3) {
+//!     let made = made?;
+//!     assert!(made.puzzle.clue_count() <= 10 && made.puzzle.is_solved_by(&made.solution));
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod attempt;
 mod grids;
@@ -18,8 +35,13 @@ use rand_chacha::ChaCha8Rng;
 pub use symmetry::{ClueSymmetry, UnknownSymmetry};
 
 use crate::deduce::{Grade, has_grade};
-use crate::engine::{Engine, EngineError, Removal};
+use crate::engine::{Engine, EngineError};
 use crate::model::{Budget, Cell, Grid, Puzzle, Rules, Stopped};
+use crate::search::minimal::redundant_clues;
+
+/// The most attempts that [`Generator::puzzles`] makes at once, on boards of up to [`LARGEST_BATCHED`].
+const MAX_BATCH: u64 = 256;
+const LARGEST_BATCHED: usize = 9;
 
 /// What the puzzles must be like.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,7 +53,7 @@ pub struct GenerateOptions {
     pub max_clues: Option<usize>,
     /// The symmetry of the clues' positions.
     pub symmetry: ClueSymmetry,
-    /// The grade.
+    /// The grade. Under strict rules, minimal puzzles have so few clues that easy ones are very rare.
     pub grade: Option<Grade>,
 }
 
@@ -69,7 +91,7 @@ pub enum GenerateError {
     /// The rules cannot be obeyed.
     #[error("no grid obeys these rules")]
     NoGrid,
-    /// The budget ran out. If the first attempt had come to a puzzle that fits the options, here it is.
+    /// The budget ran out. This holds a unique puzzle that fits the options, if one was at hand.
     #[error("stopped before the puzzles were minimal")]
     Stopped(Option<Box<Generated>>),
     /// The engine failed.
@@ -92,21 +114,7 @@ impl From<Stopped> for GenerateError {
     }
 }
 
-/// A numbered series of attempts at a puzzle. Each depends only on the seed, its number and the engine.
-///
-/// ```
-/// use cluesat::engine::EngineOptions;
-/// use cluesat::model::{Budget, Rules};
-/// use cluesat::search::generate::{GenerateOptions, Generator};
-///
-/// let budget = Budget::unlimited();
-/// let engine = &mut *EngineOptions::default().build(&budget)?;
-/// let generator = Generator::new(&Rules::classic(9)?, &GenerateOptions::default(), 1)?;
-/// for made in generator.attempts(engine, 0..3, &budget)?.into_iter().flatten() {
-///     assert!(made.puzzle.is_solved_by(&made.solution));
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+/// A series of random puzzles, which depends only on the rules, the options, the seed and the engine.
 #[derive(Clone, Debug)]
 pub struct Generator {
     rules: Rules,
@@ -117,7 +125,10 @@ pub struct Generator {
 }
 
 impl Generator {
-    /// Refuses options that plainly cannot be met.
+    /// The series that a seed gives.
+    ///
+    /// # Errors
+    /// [`GenerateError::Impossible`] if counting alone rules out the clue counts.
     pub fn new(rules: &Rules, options: &GenerateOptions, seed: u64) -> Result<Self, GenerateError> {
         let orbits = options.symmetry.orbits(rules);
         let clue_counts =
@@ -126,15 +137,41 @@ impl Generator {
         Ok(Self { rules: rules.clone(), orbits, clue_counts, grade: options.grade, rng })
     }
 
-    /// The outcome of each attempt: a puzzle, or `None` if it missed the clue counts or the grade.
+    /// The puzzles, without end: those that `cluesat generate` prints for the seed.
+    ///
+    /// Attempts that miss the clue counts or the grade are passed over. If no minimal puzzle fits the
+    /// options, only the budget ends the wait for the next.
+    ///
+    /// # Errors
+    /// If the rules have no grid, the engine fails or the budget runs out. An error is the last item.
+    pub fn puzzles(
+        &self,
+        engine: &mut dyn Engine,
+        budget: &Budget,
+    ) -> impl Iterator<Item = Result<Generated, GenerateError>> {
+        let longest = if self.rules.size() <= LARGEST_BATCHED { MAX_BATCH } else { 1 };
+        let mut next = Some(0_u64);
+        let batches = std::iter::from_fn(move || {
+            // The batches grow from one, so that a short series does no more than it needs.
+            let start = next?;
+            let end = start + start.clamp(1, longest);
+            let batch = self.attempts(engine, start..end, budget);
+            next = batch.is_ok().then_some(end);
+            Some(batch)
+        });
+        batches.flatten_ok().filter_map(Result::transpose)
+    }
+
+    /// The outcome of each numbered attempt: a puzzle, or `None` if it missed the clue counts or the grade.
     ///
     /// The attempts advance together, and the native engine is fastest with some hundreds.
-    pub fn attempts(
+    pub(crate) fn attempts(
         &self,
         engine: &mut dyn Engine,
         numbers: Range<u64>,
         budget: &Budget,
     ) -> Result<Vec<Option<Generated>>, GenerateError> {
+        budget.check()?;
         let mut rngs = self.streams(numbers);
         let grids = grids::random_grids(engine, &self.rules, &mut rngs, budget)?;
         let start = |(grid, rng)| Attempt::new(grid, &self.orbits, self.clue_counts.clone(), rng);
@@ -152,7 +189,7 @@ impl Generator {
     }
 
     /// The random grid that each of these attempts starts from.
-    pub fn grids(
+    pub(crate) fn grids(
         &self,
         engine: &mut dyn Engine,
         numbers: Range<u64>,
@@ -181,13 +218,9 @@ impl Generator {
         if self.orbits.len() == self.rules.cell_count() {
             return Ok(Some(generated(attempt, Minimality::Clues)));
         }
-        let clues = puzzle.clues().collect_vec();
-        let removals = clues.chunks(1).map(|clues| Removal { puzzle, solution, clues });
-        match engine.needed_batch(&removals.collect_vec()) {
-            Ok(needed) if needed.contains(&false) => {
-                Ok(Some(generated(attempt, Minimality::Orbits)))
-            }
-            Ok(_) => Ok(Some(generated(attempt, Minimality::Clues))),
+        match redundant_clues(engine, puzzle, solution) {
+            Ok(clues) if clues.is_empty() => Ok(Some(generated(attempt, Minimality::Clues))),
+            Ok(_) => Ok(Some(generated(attempt, Minimality::Orbits))),
             Err(EngineError::Stopped) => {
                 Err(GenerateError::Stopped(Some(generated(attempt, Minimality::Unknown).into())))
             }

@@ -8,7 +8,15 @@ use itertools::Itertools;
 use crate::model::{Cell, Rules};
 
 /// The rotations and mirrors under which the clue cells look the same.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+///
+/// ```
+/// use cluesat::search::generate::ClueSymmetry;
+///
+/// assert_eq!("central".parse::<ClueSymmetry>()?, ClueSymmetry::Rotate180);
+/// assert_eq!(ClueSymmetry::Rotate180.name(), "rotate-180");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ClueSymmetry {
     /// Any positions.

@@ -1,9 +1,8 @@
 //! Generated puzzles, checked again by other engines.
 
 use super::*;
-use crate::engine::{EngineKind, Verdict};
+use crate::engine::{EngineKind, Removal, Verdict};
 use crate::model::Variant;
-use crate::search::minimal::redundant_clues;
 use crate::testing::{engine, rules};
 
 fn attempts(rules: &Rules, options: &GenerateOptions, numbers: Range<u64>) -> Vec<Generated> {
@@ -70,4 +69,21 @@ fn large_grids_are_valid_and_lose_the_pattern_that_they_start_from() {
         let neighbours = grid.digits().chunks(rules.size()).flat_map(|row| row.windows(2));
         assert!(neighbours.unique().count() > 4 * rules.size(), "{grid:?}");
     }
+}
+
+#[test]
+fn the_series_is_that_of_the_attempts_and_ends_at_an_error() {
+    let (budget, native) = (Budget::unlimited(), &mut *engine(EngineKind::Native));
+    let options = GenerateOptions { grade: Some(Grade::Medium), ..Default::default() };
+    let expected = attempts(&rules(9, &[]), &options, 0..60);
+    assert!((2..60).contains(&expected.len()));
+    let generator = Generator::new(&rules(9, &[]), &options, 7).unwrap();
+    let series = generator.puzzles(native, &budget).take(expected.len());
+    assert_eq!(series.map(Result::unwrap).collect_vec(), expected);
+
+    let gridless = Generator::new(&rules(4, &[Variant::AntiKing]), &options, 7).unwrap();
+    assert_eq!(gridless.puzzles(native, &budget).collect_vec(), [Err(GenerateError::NoGrid)]);
+    budget.cancel();
+    let stopped = generator.puzzles(native, &budget).collect_vec();
+    assert_eq!(stopped, [Err(GenerateError::Stopped(None))]);
 }

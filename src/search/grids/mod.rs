@@ -2,6 +2,21 @@
 //!
 //! Grids are filled in row by row, and a start is dropped as soon as a symmetry makes its rows
 //! less. What reaches the last cell is a canonical form, so nothing is stored or compared.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use cluesat::model::{Budget, Rules};
+//! use cluesat::search::grids::each_class;
+//!
+//! let mut sizes = Vec::new();
+//! each_class(&Rules::classic(4)?, &Budget::unlimited(), &mut |class| {
+//!     sizes.push(class.orbit_size().to_string());
+//!     ControlFlow::Continue(())
+//! })?;
+//! assert_eq!(sizes, ["96", "192"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod fill;
 #[cfg(test)]
@@ -12,8 +27,8 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use self::fill::{Filler, Halt};
-use crate::model::{Budget, Cell, Grid, Stopped};
-use crate::symmetry::Group;
+use crate::model::{Budget, Cell, Grid, Rules, Stopped};
+use crate::symmetry::{Count, Group};
 
 /// A class of grids.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,36 +37,34 @@ pub struct GridClass {
     /// Its canonical form.
     pub grid: Grid,
     /// The number of cell permutations that, with some relabelling, leave the grid as it is.
-    pub automorphisms: BigUint,
+    pub automorphisms: Count,
+    pub(crate) orbit: BigUint,
+}
+
+impl GridClass {
     /// The number of grids in the class.
-    pub orbit: BigUint,
+    pub fn orbit_size(&self) -> Count {
+        Count(self.orbit.clone())
+    }
+}
+
+/// Shows each class of grid to `visit`, in ascending order, until it breaks.
+///
+/// # Errors
+/// If the budget runs out.
+pub fn each_class(
+    rules: &Rules,
+    budget: &Budget,
+    visit: &mut dyn FnMut(GridClass) -> ControlFlow<()>,
+) -> Result<(), Stopped> {
+    GridClasses::with_first_row(&Group::of(rules), budget)?.run_part(0, budget, visit)
 }
 
 /// The classes of grid of some rules, cut into parts that can run in any order, on any thread or machine.
 ///
 /// Taken in order, the parts give the classes in ascending order. A part may hold none.
-///
-/// ```
-/// use std::ops::ControlFlow;
-///
-/// use cluesat::model::{Budget, Rules};
-/// use cluesat::search::grids::GridClasses;
-/// use cluesat::symmetry::Group;
-///
-/// let budget = Budget::unlimited();
-/// let classes = GridClasses::new(&Group::of(&Rules::classic(4)?), &budget)?;
-/// let mut orbits = Vec::new();
-/// for part in 0..classes.parts() {
-///     classes.run_part(part, &budget, &mut |class| {
-///         orbits.push(class.orbit.to_string());
-///         ControlFlow::Continue(())
-///     })?;
-/// }
-/// assert_eq!(orbits, ["96", "192"]);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Debug)]
-pub struct GridClasses {
+pub(crate) struct GridClasses {
     group: Group,
     symmetries: BigUint,
     floors: Vec<Option<Cell>>,
@@ -62,10 +75,10 @@ pub struct GridClasses {
 
 impl GridClasses {
     /// Changes whenever the parts do, so that a checkpoint of other parts is not resumed.
-    pub const VERSION: u32 = 1;
+    pub(crate) const VERSION: u32 = 1;
 
     /// Cuts the search into parts.
-    pub fn new(group: &Group, budget: &Budget) -> Result<Self, Stopped> {
+    pub(crate) fn new(group: &Group, budget: &Budget) -> Result<Self, Stopped> {
         let rules = group.rules();
         // Past 9×9 no cut makes the parts small, and a fine one would only delay the start.
         let target = if rules.size() <= 9 { 4_usize.pow(rules.size() as u32) } else { 1024 };
@@ -77,7 +90,7 @@ impl GridClasses {
     }
 
     /// The number of parts. Like their contents, it depends only on the rules.
-    pub fn parts(&self) -> usize {
+    pub(crate) fn parts(&self) -> usize {
         self.starts.len() / self.length
     }
 
@@ -85,7 +98,7 @@ impl GridClasses {
     ///
     /// # Panics
     /// If there is no such part.
-    pub fn run_part(
+    pub(crate) fn run_part(
         &self,
         part: usize,
         budget: &Budget,
@@ -98,7 +111,7 @@ impl GridClasses {
     ///
     /// # Panics
     /// If there is no such part.
-    pub fn batches(
+    pub(crate) fn batches(
         &self,
         part: usize,
         size: usize,
@@ -133,7 +146,8 @@ impl GridClasses {
         let mut report = |digits: &[u8], automorphisms: Option<BigUint>| {
             let automorphisms = automorphisms.expect("a full grid has been tested");
             let orbit = &self.symmetries / &automorphisms;
-            found(GridClass { grid: Grid::from_valid(rules, digits), automorphisms, orbit })
+            let grid = Grid::from_valid(rules, digits);
+            found(GridClass { grid, automorphisms: Count(automorphisms), orbit })
         };
         let mut filler =
             Filler::new(&self.group, &self.floors, budget).after(after.map(Grid::digits));

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
 use super::*;
-use crate::model::{Puzzle, Rules, Variant};
+use crate::model::{Puzzle, Variant};
 use crate::testing::{random_region_grid, rng, rules, solutions};
 
 fn classes_of(group: &Group) -> Vec<GridClass> {
@@ -92,4 +92,15 @@ fn batches_of_any_size_make_up_the_part() {
     }
     budget.cancel();
     assert_eq!(whole.batches(0, 1, &budget).collect_vec(), [Err(Stopped)]);
+}
+
+#[test]
+fn one_call_gives_the_classes_of_all_parts_until_it_is_told_to_stop() {
+    let (rules, mut found) = (rules(6, &[]), Vec::new());
+    let mut keep_40 = |class| {
+        found.push(class);
+        if found.len() < 40 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    each_class(&rules, &Budget::unlimited(), &mut keep_40).unwrap();
+    assert_eq!(found, classes_of(&Group::of(&rules))[..40]);
 }

@@ -5,8 +5,25 @@
 //! Most of these neighbours have as many clues, so the pool drifts; now and then a new clue makes
 //! an old one redundant, and the pool descends. When a clue count is used up, the next takes over.
 //!
-//! The turns come in rounds. Those of a round do not see each other's results, so they can run in
-//! any order, on any number of threads, with the same outcome.
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use cluesat::engine::EngineOptions;
+//! use cluesat::model::{Budget, Rules};
+//! use cluesat::search::hunt::{Goal, Hunt, HuntOptions};
+//!
+//! let budget = Budget::unlimited();
+//! let mut engine = EngineOptions::default().build(&budget)?;
+//! let mut options = HuntOptions::default();
+//! options.goal = Goal::Most;
+//! let mut best = 0;
+//! Hunt::new(&Rules::classic(4)?, options, 1)?.run(engine.as_mut(), &budget, &mut |find| {
+//!     best = find.puzzle.clue_count();
+//!     if best < 6 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+//! })?;
+//! assert_eq!(best, 6);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod moves;
 mod pool;
@@ -14,6 +31,9 @@ mod request;
 mod singles;
 #[cfg(test)]
 mod tests;
+
+use std::fmt;
+use std::ops::ControlFlow;
 
 use moves::{Member, Mover, Origin, key_of};
 use pool::{Key, Memory, Pool};
@@ -48,7 +68,7 @@ pub struct Find {
 
 /// The outcome of one turn, for [`Hunt::advance`].
 #[derive(Debug, Default)]
-pub struct Haul {
+pub(crate) struct Haul {
     /// New members, each with its key and rank.
     members: Vec<(Key, usize, Member)>,
     /// Classes that were met and are not worth a turn.
@@ -58,7 +78,7 @@ pub struct Haul {
 
 /// All that a hunt needs to go on from the start of a round. Its size is bounded, but for the finds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct HuntState {
+pub(crate) struct HuntState {
     version: u32,
     /// The turns of this round. `None` is a restart from a random puzzle.
     round: Vec<Option<Member>>,
@@ -77,23 +97,7 @@ pub struct HuntState {
 }
 
 /// A hunt. What it reports depends only on its rules, options and seed, and on the engine.
-///
-/// ```
-/// use cluesat::engine::EngineOptions;
-/// use cluesat::model::{Budget, Rules};
-/// use cluesat::search::hunt::{Hunt, HuntOptions};
-///
-/// let budget = Budget::unlimited();
-/// let engine = &mut *EngineOptions::default().build(&budget)?;
-/// let mut hunt = Hunt::new(&Rules::classic(6)?, HuntOptions::default(), 1)?;
-/// while hunt.record().is_none_or(|clues| clues > 8) {
-///     let hauls = (0..hunt.round()).map(|turn| hunt.take_turn(turn, engine, &budget));
-///     for find in hunt.advance(hauls.collect::<Result<_, _>>()?) {
-///         println!("{}", find.puzzle);
-///     }
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+#[derive(Clone)]
 pub struct Hunt {
     rules: Rules,
     options: HuntOptions,
@@ -102,11 +106,25 @@ pub struct Hunt {
     state: HuntState,
 }
 
+impl fmt::Debug for Hunt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Hunt")
+            .field("rules", &self.rules)
+            .field("options", &self.options)
+            .field("turns", &self.state.turns)
+            .field("record", &self.state.record)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Hunt {
     /// Changes whenever the turns do, so that a stored hunt is never continued with other turns.
-    pub const VERSION: u32 = 1;
+    pub(crate) const VERSION: u32 = 1;
 
-    /// A hunt before its first round. That round finds out whether the starts are unique.
+    /// A hunt before its first turn.
+    ///
+    /// # Errors
+    /// If a start has pencilmarks or other rules, or counting alone rules out the target.
     pub fn new(rules: &Rules, mut options: HuntOptions, seed: u64) -> Result<Self, HuntError> {
         options.check(rules)?;
         let start = |puzzle: Puzzle| Some(Member(puzzle.to_string(), Origin::Start));
@@ -127,34 +145,64 @@ impl Hunt {
         Ok(Self { rules: rules.clone(), options, group, rng, state })
     }
 
+    /// Shows each new record, and each new class that meets the target, to `visit` until it breaks.
+    ///
+    /// Meeting the target does not end the hunt. It ends by itself only when it has long met nothing
+    /// new, as happens on the smallest boards, and that proves nothing.
+    ///
+    /// # Errors
+    /// If a start is not unique, the rules have no grid, the engine fails or the budget runs out.
+    pub fn run(
+        mut self,
+        engine: &mut dyn Engine,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Find) -> ControlFlow<()>,
+    ) -> Result<(), HuntError> {
+        while !self.is_exhausted() {
+            let mut hauls = Vec::new();
+            let played: Result<(), HuntError> = (0..self.round()).try_for_each(|turn| {
+                budget.check()?;
+                hauls.push(self.take_turn(turn, engine, budget)?);
+                Ok(())
+            });
+            // A round that was cut short still shows what it found.
+            if self.advance(hauls).into_iter().try_for_each(&mut *visit).is_break() {
+                break;
+            }
+            played?;
+        }
+        Ok(())
+    }
+
     /// What to store in order to [`Self::resume`].
-    pub fn state(&self) -> &HuntState {
+    pub(crate) fn state(&self) -> &HuntState {
         &self.state
     }
 
     /// Goes on from the state of a hunt with the same rules, options and seed.
-    pub fn resume(&mut self, state: HuntState) -> Result<(), HuntError> {
+    pub(crate) fn resume(&mut self, state: HuntState) -> Result<(), HuntError> {
         let fits = |member: &Member| {
             Puzzle::parse(&self.rules, &member.0).is_ok_and(|puzzle| !puzzle.is_pencilmark())
         };
         let members_fit = state.pool.iter().chain(state.round.iter().flatten()).all(fits);
         if state.version != Self::VERSION || state.round.is_empty() || !members_fit {
-            return Err(HuntError::BadState);
+            return Err(HuntError::bad_state());
         }
         self.state = state;
         Ok(())
     }
 
     /// The number of turns in the present round.
-    pub fn round(&self) -> usize {
+    pub(crate) fn round(&self) -> usize {
         self.state.round.len()
     }
 
-    /// Takes one turn of the present round.
+    /// Takes one turn of the present round. The turns of a round do not see each other's results, so
+    /// they can run in any order, on any number of threads, with the same outcome.
     ///
     /// # Panics
     /// If the round has no such turn.
-    pub fn take_turn(
+    pub(crate) fn take_turn(
         &self,
         turn: usize,
         engine: &mut dyn Engine,
@@ -172,7 +220,7 @@ impl Hunt {
 
     /// Ends the round with the hauls of its turns, in order, and gives what is worth reporting:
     /// each new record, and each new class that meets the target.
-    pub fn advance(&mut self, hauls: Vec<Haul>) -> Vec<Find> {
+    pub(crate) fn advance(&mut self, hauls: Vec<Haul>) -> Vec<Find> {
         let mut rng = self.stream(2 * self.state.turns + 1);
         self.state.turns += self.round() as u64;
         let mut news = Vec::new();
@@ -193,27 +241,27 @@ impl Hunt {
     }
 
     /// The clues of the best puzzle reported.
-    pub fn record(&self) -> Option<usize> {
+    pub(crate) fn record(&self) -> Option<usize> {
         self.state.record
     }
 
     /// How many classes that meet the target have been reported.
-    pub fn on_target(&self) -> usize {
+    pub(crate) fn on_target(&self) -> usize {
         self.state.on_target.len()
     }
 
     /// The turns of all finished rounds.
-    pub fn turns(&self) -> u64 {
+    pub(crate) fn turns(&self) -> u64 {
         self.state.turns
     }
 
     /// Whether the hunt has long met nothing new, as happens on the smallest boards. That proves nothing.
-    pub fn is_exhausted(&self) -> bool {
+    pub(crate) fn is_exhausted(&self) -> bool {
         self.state.turns.saturating_sub(self.state.last_novelty) >= PATIENCE
     }
 
     /// Whether a puzzle has the target's number of clues, or a better one.
-    pub fn meets_target(&self, puzzle: &Puzzle) -> bool {
+    pub(crate) fn meets_target(&self, puzzle: &Puzzle) -> bool {
         self.options.target.is_some_and(|target| self.rank(puzzle) <= self.rank_of(target))
     }
 

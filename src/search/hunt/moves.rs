@@ -19,7 +19,8 @@ use crate::search::generate::{GenerateOptions, Generator};
 use crate::search::minimal::minimize;
 use crate::search::near::Neighbourhood;
 use crate::search::near::minimality::redundant_in_each;
-use crate::search::near::sieve::{Sieve, with};
+use crate::search::near::sieve::Sieve;
+use crate::search::with;
 use crate::simd::Level;
 
 /// Up to this size the engine is quick enough to keep every member of the pool minimal.
@@ -71,7 +72,7 @@ impl Mover<'_> {
 
     /// Gives a member its turn.
     pub(super) fn expand(&mut self, Member(text, origin): &Member) -> Result<(), HuntError> {
-        let puzzle = Puzzle::parse(&self.hunt.rules, text).map_err(|_| HuntError::BadState)?;
+        let puzzle = Puzzle::parse(&self.hunt.rules, text).map_err(|_| HuntError::bad_state())?;
         match (origin, self.hunt.options.goal) {
             (Origin::Start, _) => match self.engine.check(&puzzle)? {
                 Verdict::Unique(solution) => {

@@ -30,7 +30,7 @@ pub struct HuntOptions {
 
 impl HuntOptions {
     /// Refuses starts of the wrong kind, and a target that counting alone rules out.
-    pub fn check(&self, rules: &Rules) -> Result<(), HuntError> {
+    pub(crate) fn check(&self, rules: &Rules) -> Result<(), HuntError> {
         if let Some(start) = self.starts.iter().find(|start| start.rules() != rules) {
             return Err(HuntError::OtherRules(start.clone()));
         }
@@ -61,7 +61,7 @@ impl HuntOptions {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum HuntError {
-    /// No minimal puzzle can meet the target, or the rules have no grid.
+    /// The request cannot be met: no minimal puzzle can meet the target, say, or the rules have no grid.
     #[error("{0}")]
     Impossible(String),
     /// A start is of the wrong kind.
@@ -72,18 +72,23 @@ pub enum HuntError {
     OtherRules(Puzzle),
     /// A start has no solution, or several.
     #[error("a hunt starts from unique puzzles, but the verdict on {puzzle} is {verdict}")]
+    #[non_exhaustive]
     NotUnique {
         /// The start.
         puzzle: Puzzle,
         /// The name of its verdict.
         verdict: &'static str,
     },
-    /// A stored state is not of this hunt, or not of this release.
-    #[error("the stored state does not fit this hunt")]
-    BadState,
     /// The engine failed, or the budget ran out.
     #[error(transparent)]
     Engine(#[from] EngineError),
+}
+
+impl HuntError {
+    /// A stored state is not of this hunt, or not of this release.
+    pub(super) fn bad_state() -> Self {
+        Self::Impossible("the stored state does not fit this hunt".into())
+    }
 }
 
 impl From<Stopped> for HuntError {

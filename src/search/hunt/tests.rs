@@ -1,3 +1,5 @@
+use std::ops::ControlFlow;
+
 use itertools::Itertools;
 
 use super::singles::Singles;
@@ -75,7 +77,7 @@ fn a_resumed_hunt_goes_on_as_the_unbroken_one_does() {
     assert_eq!(until(&mut resumed, |hunt| hunt.turns() > 80), later);
 
     let mut other = hunt_for(&rules(4, &[]), Goal::Fewest, 4);
-    assert_eq!(other.resume(serde_json::from_str(&stored).unwrap()), Err(HuntError::BadState));
+    assert_eq!(other.resume(serde_json::from_str(&stored).unwrap()), Err(HuntError::bad_state()));
 }
 
 #[test]
@@ -119,4 +121,24 @@ fn targets_that_counting_rules_out_are_refused() {
     };
     assert!(is_refused(Goal::Fewest, 7) && !is_refused(Goal::Fewest, 8));
     assert!(is_refused(Goal::Most, 73) && !is_refused(Goal::Most, 72));
+}
+
+#[test]
+fn one_call_plays_the_rounds_until_a_break_or_the_budget_ends_it() {
+    let new = || hunt_for(&rules(6, &[]), Goal::Fewest, 10);
+    let expected = until(&mut new(), |hunt| hunt.on_target() > 5);
+    let (native, budget, mut finds) =
+        (&mut *engine(EngineKind::Native), Budget::unlimited(), Vec::new());
+    let mut keep_5 = |find| {
+        finds.push(find);
+        if finds.len() < 5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    new().run(native, &budget, &mut keep_5).unwrap();
+    assert_eq!(finds, expected[..5]);
+
+    let mut cancel = |_| {
+        budget.cancel();
+        ControlFlow::Continue(())
+    };
+    assert_eq!(new().run(native, &budget, &mut cancel), Err(crate::model::Stopped.into()));
 }

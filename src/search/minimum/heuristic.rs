@@ -29,19 +29,7 @@ const MAX_NODES: u64 = 2_000_000;
 const MAX_SOLVER_CALLS: u64 = 4_000;
 
 /// A unique puzzle of the grid with few clues. If the budget ends, it is the best found so far.
-///
-/// ```
-/// use cluesat::engine::EngineOptions;
-/// use cluesat::model::{Budget, Grid, Rules};
-/// use cluesat::search::minimum::upper_bound;
-///
-/// let grid = Grid::parse(&Rules::classic(4)?, "1234341221434321")?;
-/// let budget = Budget::unlimited();
-/// let puzzle = upper_bound(&grid, &mut *EngineOptions::default().build(&budget)?, &budget, 1)?;
-/// assert_eq!(puzzle.clue_count(), 4);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn upper_bound(
+pub(crate) fn upper_bound(
     grid: &Grid,
     engine: &mut dyn Engine,
     budget: &Budget,

@@ -3,6 +3,18 @@
 //! A heuristic gives the upper bound. Scans then raise the lower bound one clue at a time, until
 //! one finds a puzzle or the bounds meet. Each scan costs several times the one before, so the
 //! early ones are nearly free, and a run that is cut short still has both bounds.
+//!
+//! ```
+//! use cluesat::engine::EngineOptions;
+//! use cluesat::model::{Budget, Grid, Rules};
+//! use cluesat::search::minimum::fewest_clues;
+//!
+//! let grid = Grid::parse(&Rules::classic(4)?, "1234341221434321")?;
+//! let found = fewest_clues(&EngineOptions::default(), &grid, &Budget::unlimited())?;
+//! assert_eq!((found.lower, found.upper), (4, 4));
+//! assert!(found.witness.is_solved_by(&grid));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod heuristic;
 #[cfg(test)]
@@ -14,10 +26,11 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use self::heuristic::upper_bound;
+pub(crate) use self::heuristic::upper_bound;
 use super::scan::{Scan, ScanOptions, ScanStats};
 use crate::engine::{EngineError, EngineOptions};
 use crate::model::{Budget, Cell, Grid, Puzzle};
+use crate::symmetry::Group;
 
 /// What is known of a grid's minimum.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,11 +46,26 @@ pub struct Minimum {
     pub stats: ScanStats,
 }
 
+/// Finds a grid's minimum on the current rayon pool, with an engine for each thread.
+///
+/// If the budget ends first, the result has the bounds reached, and `lower` is less than `upper`.
+///
+/// # Errors
+/// If an engine fails.
+pub fn fewest_clues(
+    engine: &EngineOptions,
+    grid: &Grid,
+    budget: &Budget,
+) -> Result<Minimum, EngineError> {
+    // Automorphisms only save work, so a grid whose own cannot be listed still gets its bounds.
+    let automorphisms = Group::of(grid.rules()).automorphisms(grid, budget).unwrap_or_default();
+    minimum(grid, &automorphisms, engine, budget, Progress::default(), &mut |_| {})
+}
+
 /// How far [`minimum`] has got. It resumes from this, for the same grid, automorphisms and
 /// [`Scan::VERSION`]. The default is the start.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Progress {
+pub(crate) struct Progress {
     /// No unique puzzle has fewer clues. The current scan looks for this many.
     pub lower: usize,
     /// The row-major cells of the best puzzle known, once the heuristic has finished.
@@ -50,23 +78,11 @@ pub struct Progress {
     pub stats: ScanStats,
 }
 
-/// Finds a grid's minimum on the current rayon pool, or both bounds if the budget ends first.
+/// [`fewest_clues`] for a run that can be watched and resumed.
 ///
 /// `automorphisms` is as in [`ScanOptions`]. `report` is called, by one thread at a time, whenever
 /// there is progress. The witness does not depend on the threads, or on where the run was resumed.
-///
-/// ```
-/// use cluesat::engine::EngineOptions;
-/// use cluesat::model::{Budget, Grid, Rules};
-/// use cluesat::search::minimum::{Progress, minimum};
-///
-/// let grid = Grid::parse(&Rules::classic(4)?, "1234341221434321")?;
-/// let (engine, budget) = (EngineOptions::default(), Budget::unlimited());
-/// let found = minimum(&grid, &[], &engine, &budget, Progress::default(), &mut |_| {})?;
-/// assert_eq!((found.lower, found.upper), (4, 4));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn minimum(
+pub(crate) fn minimum(
     grid: &Grid,
     automorphisms: &[Vec<Cell>],
     engine: &EngineOptions,

@@ -71,3 +71,11 @@ fn a_spent_budget_leaves_true_bounds() {
     assert_eq!(found.lower, 5);
     assert_eq!(testing::solutions(&found.witness), [grid]);
 }
+
+#[test]
+fn a_budget_that_is_spent_from_the_start_still_gives_bounds() {
+    let grid = testing::random_grid(&testing::rules(6, &[]), &mut testing::rng(3));
+    let budget = Budget::with_timeout(std::time::Duration::ZERO);
+    let found = fewest_clues(&EngineOptions::default(), &grid, &budget).unwrap();
+    assert_eq!((found.lower, found.upper), (0, 36));
+}

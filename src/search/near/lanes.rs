@@ -12,19 +12,14 @@
 //! that dies or is solved before any guess has proved that it has no solution or just one. After a
 //! guess, a solved lane is only a witness, and a dead one says nothing.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u64x8};
 
 use super::cover::{Cover, counted};
 use super::mask::{LANES, Mask};
+use super::sweep::{State, Sweep, Tally, split};
 use crate::model::{Budget, Cell, Digit, Grid, Puzzle, Stopped};
 use crate::simd::Level;
-
-#[derive(Clone, Copy)]
-struct State {
-    possible: Mask,
-    placed: Mask,
-}
 
 pub(crate) struct Lanes {
     level: fearless_simd::Level,
@@ -214,122 +209,4 @@ fn vectors(level: Level) -> fearless_simd::Level {
         Level::Avx2 => best.as_avx2().map_or(best, fearless_simd::Level::Avx2),
         _ => best,
     }
-}
-
-/// What one pass over the groups has seen in each lane.
-struct Sweep<S: Simd> {
-    dead: u64x8<S>,
-    /// Some group had nothing placed when its turn came.
-    unfilled: u64x8<S>,
-    moved: u64x8<S>,
-}
-
-/// The lanes in which a group has something placed, at least one candidate, and at least two.
-struct Tally<S: Simd> {
-    placed: u64x8<S>,
-    one: u64x8<S>,
-    two: u64x8<S>,
-}
-
-impl<S: Simd> Tally<S> {
-    /// Rules out the rest of a group where something is placed in it, and counts what is left.
-    #[inline(always)]
-    fn after_eliminating(simd: S, states: &mut [State], group: &[u32]) -> Self {
-        let none = Mask::NONE.load(simd);
-        let mut tally = Self { placed: none, one: none, two: none };
-        for &candidate in group {
-            tally.placed |= states[candidate as usize].placed.load(simd);
-        }
-        for &candidate in group {
-            let state = &mut states[candidate as usize];
-            state.possible = tally.keep(state.possible.load(simd), state.placed.load(simd)).into();
-        }
-        tally
-    }
-
-    /// Counts one candidate, and returns the lanes in which it stays possible.
-    #[inline(always)]
-    fn keep(&mut self, possible: u64x8<S>, placed: u64x8<S>) -> u64x8<S> {
-        let kept = possible & (placed | !self.placed);
-        self.two |= self.one & kept;
-        self.one |= kept;
-        kept
-    }
-}
-
-impl<S: Simd> Sweep<S> {
-    #[inline(always)]
-    fn note(&mut self, tally: &Tally<S>) {
-        self.dead |= !tally.one | tally.placed & tally.two;
-        self.unfilled |= !tally.placed;
-        self.moved |= !(tally.placed | tally.two);
-    }
-
-    #[inline(always)]
-    fn long(&mut self, states: &mut [State], group: &[u32]) {
-        let simd = self.dead.simd;
-        let tally = Tally::after_eliminating(simd, states, group);
-        for &candidate in group {
-            let state = &mut states[candidate as usize];
-            state.placed =
-                (state.placed.load(simd) | state.possible.load(simd) & !tally.two).into();
-        }
-        self.note(&tally);
-    }
-
-    /// [`Self::long`] with the whole group in registers.
-    #[inline(always)]
-    fn short<const N: usize>(&mut self, states: &mut [State], group: &[u32; N]) {
-        let simd = self.dead.simd;
-        let none = Mask::NONE.load(simd);
-        let mut tally = Tally { placed: none, one: none, two: none };
-        let (mut possible, mut placed) = ([none; N], [none; N]);
-        let group = *group;
-        for index in 0..N {
-            let state = &states[group[index] as usize];
-            (possible[index], placed[index]) = (state.possible.load(simd), state.placed.load(simd));
-            tally.placed |= placed[index];
-        }
-        for index in 0..N {
-            possible[index] = tally.keep(possible[index], placed[index]);
-        }
-        for index in 0..N {
-            let placed = placed[index] | possible[index] & !tally.two;
-            states[group[index] as usize] =
-                State { possible: possible[index].into(), placed: placed.into() };
-        }
-        self.note(&tally);
-    }
-}
-
-/// Splits the waiting lanes in which a group is undecided, and returns those that still wait.
-#[inline(always)]
-fn split<S: Simd>(
-    states: &mut [State],
-    group: &[u32],
-    waiting: u64x8<S>,
-    taken: u64x8<S>,
-    only_pairs: bool,
-) -> u64x8<S> {
-    let simd = waiting.simd;
-    let [mut placed, mut one, mut two, mut three] = [Mask::NONE.load(simd); 4];
-    for &candidate in group {
-        let state = &states[candidate as usize];
-        let possible = state.possible.load(simd);
-        placed |= state.placed.load(simd);
-        three |= two & possible;
-        two |= one & possible;
-        one |= possible;
-    }
-    let undecided = waiting & two & !placed;
-    let chosen = if only_pairs { undecided & !three } else { undecided };
-    let mut seeking = chosen;
-    for &candidate in group {
-        let state = &mut states[candidate as usize];
-        let first = seeking & state.possible.load(simd);
-        seeking &= !first;
-        state.placed = (state.placed.load(simd) | first & taken).into();
-        state.possible = (state.possible.load(simd) & !(first & !taken)).into();
-    }
-    waiting & !chosen
 }

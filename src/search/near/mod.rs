@@ -1,13 +1,32 @@
 //! The minimal puzzles that lie some clues away from a puzzle.
 //!
-//! Collectors write "remove 2 clues, add 1" as {-2+1}. The work is in the last added clue, and
-//! `sieve` tries all its candidates at once.
+//! Collectors write "remove 2 clues, add 1" as {-2+1}.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use cluesat::engine::EngineOptions;
+//! use cluesat::model::{Budget, Puzzle, Rules};
+//! use cluesat::search::near::Neighbourhood;
+//!
+//! let budget = Budget::unlimited();
+//! let mut engine = EngineOptions::default().build(&budget)?;
+//! let start = Puzzle::parse(&Rules::classic(4)?, "..1.3.....32....")?;
+//! let mut found = Vec::new();
+//! Neighbourhood::new(&start, 1, 1)?.run(engine.as_mut(), &budget, &mut |puzzle, _solution| {
+//!     found.push(puzzle);
+//!     ControlFlow::Continue(())
+//! })?;
+//! assert!(!found.is_empty() && found.iter().all(|puzzle| puzzle.clue_count() == 4));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod cover;
 pub(super) mod lanes;
 pub(super) mod mask;
 pub(super) mod minimality;
 pub(super) mod sieve;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
@@ -15,10 +34,12 @@ use std::ops::ControlFlow;
 
 use itertools::Itertools;
 use minimality::keep_minimal;
-use sieve::{Sieve, with};
+use rustc_hash::FxHashSet;
+use sieve::Sieve;
 
 use crate::engine::{Engine, EngineError, Verdict};
 use crate::model::{Budget, Cell, Clue, Grid, Puzzle};
+use crate::search::with;
 use crate::simd::Level;
 
 /// From this many added clues on, the puzzles with the same removed clues are too many for one part.
@@ -33,6 +54,7 @@ pub enum StartError {
     Pencilmarks,
     /// More clues are to go than there are.
     #[error("cannot remove {remove} clues from a puzzle that has {clues}")]
+    #[non_exhaustive]
     TooFewClues {
         /// The clues to remove.
         remove: usize,
@@ -47,27 +69,8 @@ pub enum StartError {
 /// Every minimal puzzle that results from removing some clues of a puzzle and then adding some.
 ///
 /// A removed clue may be added again, but the start itself is left out. The start need not be
-/// unique, or even solvable. The search comes in numbered parts, which can run in any order.
-///
-/// ```
-/// use std::ops::ControlFlow;
-///
-/// use cluesat::engine::EngineOptions;
-/// use cluesat::model::{Budget, Puzzle, Rules};
-/// use cluesat::search::near::Neighbourhood;
-///
-/// let budget = Budget::unlimited();
-/// let engine = &mut *EngineOptions::default().build(&budget)?;
-/// let near = Neighbourhood::new(&Puzzle::parse(&Rules::classic(4)?, "..1.3.....32....")?, 1, 2)?;
-/// for part in 0..near.parts() {
-///     near.run_part(part, engine, &budget, &mut |puzzle, _solution| {
-///         assert_eq!(puzzle.clue_count(), 5);
-///         ControlFlow::Continue(())
-///     })?;
-/// }
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug)]
+/// unique, or even solvable.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Neighbourhood {
     start: Puzzle,
     remove: usize,
@@ -80,9 +83,12 @@ pub struct Neighbourhood {
 
 impl Neighbourhood {
     /// Changes whenever the parts do, so that a stored run is never continued with other parts.
-    pub const VERSION: u32 = 1;
+    pub(crate) const VERSION: u32 = 1;
 
     /// The puzzles with `remove` clues of `start` removed and then `add` clues added.
+    ///
+    /// # Errors
+    /// If the start has pencilmarks or too few clues, or the ways to remove them are past counting.
     pub fn new(start: &Puzzle, remove: usize, add: usize) -> Result<Self, StartError> {
         let clues = start.clue_count();
         if start.is_pencilmark() {
@@ -102,8 +108,36 @@ impl Neighbourhood {
         &self.start
     }
 
-    /// The number of parts.
-    pub fn parts(&self) -> usize {
+    /// Shows each puzzle once to `visit`, with its solution, until it breaks. Every engine gives the
+    /// same ones in the same order. Some may be of one class, which
+    /// [`Group::form`](crate::symmetry::Group::form) tells.
+    ///
+    /// # Errors
+    /// If the engine fails or the budget runs out.
+    pub fn run(
+        &self,
+        engine: &mut dyn Engine,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Puzzle, Grid) -> ControlFlow<()>,
+    ) -> Result<(), EngineError> {
+        let (mut shown, mut flow) = (FxHashSet::default(), ControlFlow::Continue(()));
+        for part in 0..self.parts() {
+            budget.check()?;
+            self.run_part(part, engine, budget, &mut |puzzle, solution| {
+                if shown.insert(puzzle.clone()) {
+                    flow = visit(puzzle, solution);
+                }
+                flow
+            })?;
+            if flow.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of parts, which can run in any order.
+    pub(crate) fn parts(&self) -> usize {
         self.removals * self.splits
     }
 
@@ -112,7 +146,7 @@ impl Neighbourhood {
     ///
     /// # Panics
     /// If there is no such part.
-    pub fn run_part(
+    pub(crate) fn run_part(
         &self,
         part: usize,
         engine: &mut dyn Engine,

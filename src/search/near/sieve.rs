@@ -16,6 +16,7 @@ use super::lanes::Lanes;
 use super::mask::{LANES, Mask};
 use crate::engine::{Engine, EngineError, Verdict};
 use crate::model::{Budget, Clue, Grid, Puzzle, Stopped};
+use crate::search::with;
 use crate::simd::Level;
 
 /// The guessing ends when this few lanes are open, and no more than are solved: the last ones add little.
@@ -208,11 +209,4 @@ impl Sieve {
             multiple.extend(list.extract_if(.., is_witnessed).map(|at| self.clue(at)));
         }
     }
-}
-
-/// A copy of a puzzle with one more clue.
-pub(crate) fn with(puzzle: &Puzzle, clue: Clue) -> Puzzle {
-    let mut fuller = puzzle.clone();
-    fuller.add(clue);
-    fuller
 }

@@ -6,11 +6,12 @@ use std::ops::ControlFlow;
 use itertools::{Itertools, iproduct};
 use rand::seq::IteratorRandom;
 
-use super::sieve::{Sieve, Sorted, with};
+use super::sieve::{Sieve, Sorted};
 use super::{Neighbourhood, StartError, binomial};
 use crate::engine::{Engine, EngineError, EngineKind, Verdict};
 use crate::model::{Budget, Clue, Grid, Puzzle, Rules, Variant};
 use crate::search::minimal::minimize;
+use crate::search::with;
 use crate::simd::Level;
 use crate::testing::{
     EXAMPLE_PUZZLE, engine, random_grid, random_puzzle, random_region_grid, rng, rules,
@@ -176,4 +177,21 @@ fn a_spent_budget_is_not_an_empty_neighbourhood() {
     let mut native = engine(EngineKind::Native);
     let outcome = near.run_part(0, &mut *native, &budget, &mut |_, _| ControlFlow::Continue(()));
     assert_eq!(outcome, Err(EngineError::Stopped));
+}
+
+#[test]
+fn one_call_shows_each_neighbour_once_until_it_is_told_to_stop() {
+    let start = minimal_in(&random_grid(&rules(4, &[]), &mut rng(1)), 1);
+    let in_parts = neighbours(&start, 2, 2, EngineKind::Native);
+    let expected = in_parts.iter().cloned().unique().collect_vec();
+    assert!(expected.len() < in_parts.len());
+    for wanted in [2, usize::MAX] {
+        let (near, mut found) = (Neighbourhood::new(&start, 2, 2).unwrap(), Vec::new());
+        let mut keep = |puzzle, _| {
+            found.push(puzzle);
+            if found.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        near.run(&mut *engine(EngineKind::Native), &Budget::unlimited(), &mut keep).unwrap();
+        assert_eq!(found, expected[..wanted.min(expected.len())]);
+    }
 }

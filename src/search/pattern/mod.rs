@@ -2,6 +2,26 @@
 //!
 //! The search gives the cells digits one by one. Digits that are not used yet are interchangeable,
 //! so only the least of them is tried, and each puzzle appears once for all its relabellings.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use cluesat::engine::EngineOptions;
+//! use cluesat::model::{Budget, Puzzle, Rules};
+//! use cluesat::search::pattern::{Pattern, PatternOptions};
+//!
+//! let budget = Budget::unlimited();
+//! let mut engine = EngineOptions::default().build(&budget)?;
+//! let marks = Puzzle::parse(&Rules::classic(4)?, "..1.1.....11....")?;
+//! let pattern = Pattern::new(&marks, &PatternOptions::default())?;
+//! let mut found = Vec::new();
+//! pattern.run(engine.as_mut(), &budget, &mut |puzzle, _solution| {
+//!     found.push(puzzle);
+//!     ControlFlow::Continue(())
+//! })?;
+//! assert_eq!(found[0].clue_cells(), marks.clue_cells());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod parts;
 #[cfg(test)]
@@ -11,14 +31,15 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
-pub use parts::{Part, Parts};
+use parts::{Part, Parts};
 use rustc_hash::FxHashSet;
 
 use super::near::StartError;
 use super::near::minimality::keep_minimal;
-use super::near::sieve::{Sieve, with};
+use super::near::sieve::Sieve;
 use crate::engine::{Engine, EngineError, Verdict};
 use crate::model::{Budget, Cell, Clue, Digit, DigitSet, Grid, Puzzle, Rules, Stopped};
+use crate::search::with;
 use crate::simd::Level;
 
 /// A part fills as many of the last cells as have at most this many assignments, clashes included.
@@ -36,30 +57,8 @@ pub struct PatternOptions {
     pub minimal: bool,
 }
 
-/// An exhaustive search of a set of clue cells, in parts that can run in any order.
-///
-/// ```
-/// use std::ops::ControlFlow;
-///
-/// use cluesat::engine::EngineOptions;
-/// use cluesat::model::{Budget, Puzzle, Rules};
-/// use cluesat::search::pattern::{Pattern, PatternOptions};
-///
-/// let budget = Budget::unlimited();
-/// let engine = &mut *EngineOptions::default().build(&budget)?;
-/// let marks = Puzzle::parse(&Rules::classic(4)?, "..1.1.....11....")?;
-/// let pattern = Pattern::new(&marks, &PatternOptions::default())?;
-/// let mut found = Vec::new();
-/// for part in pattern.parts(&budget) {
-///     pattern.run_part(&part?, engine, &budget, &mut |puzzle, _solution| {
-///         found.push(puzzle);
-///         ControlFlow::Continue(())
-///     })?;
-/// }
-/// assert_eq!(found[0].clue_cells(), marks.clue_cells());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug)]
+/// An exhaustive search of a set of clue cells.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern {
     /// The puzzle that marks the cells, with its digits renamed in the order of `cells`.
     marks: Puzzle,
@@ -70,10 +69,13 @@ pub struct Pattern {
 
 impl Pattern {
     /// Changes whenever the parts do, so that a stored run is never continued with other parts.
-    pub const VERSION: u32 = 1;
+    pub(crate) const VERSION: u32 = 1;
 
     /// The pattern of the cells in which `marks` has a clue. Its digits may clash; if they do not,
     /// the search begins with them.
+    ///
+    /// # Errors
+    /// If `marks` is a pencilmark puzzle.
     pub fn new(marks: &Puzzle, options: &PatternOptions) -> Result<Self, StartError> {
         if marks.is_pencilmark() {
             return Err(StartError::Pencilmarks);
@@ -89,18 +91,41 @@ impl Pattern {
         Ok(Self { marks, cells, minimal: options.minimal })
     }
 
+    /// Shows each puzzle to `visit`, with its solution, until it breaks. Every engine gives the same
+    /// ones in the same order. No two are relabellings of each other, but some may be of one class.
+    ///
+    /// # Errors
+    /// If the engine fails or the budget runs out. At 9×9, few patterns can be searched to the end.
+    pub fn run(
+        &self,
+        engine: &mut dyn Engine,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Puzzle, Grid) -> ControlFlow<()>,
+    ) -> Result<(), EngineError> {
+        let mut flow = ControlFlow::Continue(());
+        for part in self.parts(budget) {
+            self.run_part(&part?, engine, budget, &mut |puzzle, solution| {
+                flow = visit(puzzle, solution);
+                flow
+            })?;
+            if flow.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// The parts, in an order that depends only on the marks. They take turns among distant
     /// corners of the search, so that a run that cannot finish is a fair sample.
-    pub fn parts(&self, budget: &Budget) -> Parts<'_> {
+    pub(crate) fn parts(&self, budget: &Budget) -> Parts<'_> {
         let size = self.rules().size() as u64;
         let depth = self.cells.len().saturating_sub(ASSIGNMENTS_IN_A_PART.ilog(size) as usize);
         let root = (!self.has_swappable_lines()).then(|| Puzzle::empty(self.rules()));
         Parts::new(self, root, depth, budget)
     }
 
-    /// Shows the puzzles of one part to `visit`, with their solutions, until it breaks. Every engine
-    /// gives the same ones in the same order. No two are relabellings of each other.
-    pub fn run_part(
+    /// [`Self::run`] for one part. The parts can run in any order.
+    pub(crate) fn run_part(
         &self,
         part: &Part,
         engine: &mut dyn Engine,

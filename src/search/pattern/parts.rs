@@ -9,7 +9,8 @@ use itertools::Itertools;
 
 use super::Pattern;
 use crate::model::{Budget, Clue, Puzzle, Stopped};
-use crate::search::near::sieve::{Sieve, with};
+use crate::search::near::sieve::Sieve;
+use crate::search::with;
 use crate::simd::Level;
 
 /// The search is split until there are this many walks.
@@ -17,14 +18,14 @@ const WALKS: usize = 1024;
 
 /// A piece of the search of a [`Pattern`].
 #[derive(Clone, Debug)]
-pub struct Part {
+pub(crate) struct Part {
     pub(super) filled: Puzzle,
     done: f64,
 }
 
 impl Part {
     /// An estimate of the share of the search, from 0 to 1, that this part and those before it hold.
-    pub fn done(&self) -> f64 {
+    pub(crate) fn done(&self) -> f64 {
         self.done
     }
 }
@@ -33,7 +34,7 @@ impl Part {
 type Node = (Puzzle, f64);
 
 /// The parts of a [`Pattern`]. If the budget runs out, the last item says so.
-pub struct Parts<'a> {
+pub(crate) struct Parts<'a> {
     pattern: &'a Pattern,
     sieve: Sieve,
     /// The number of cells that a part has filled.

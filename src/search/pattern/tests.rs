@@ -107,3 +107,21 @@ fn progress_rises_to_the_whole_and_a_spent_budget_is_not_the_end() {
     budget.cancel();
     assert_eq!(pattern.parts(&budget).map(|part| part.err()).collect_vec(), [Some(Stopped)]);
 }
+
+#[test]
+fn one_call_goes_through_the_parts_until_it_is_told_to_stop() {
+    let marks = Puzzle::parse(&rules(6, &[]), "1....1.1..1...1......1...1..1.1....1").unwrap();
+    let pattern = Pattern::new(&marks, &PatternOptions::default()).unwrap();
+    let (expected, mut found) = (search(&marks, false, 3), Vec::new());
+    assert!(expected.len() > search(&marks, false, 1).len());
+    let mut keep = |puzzle, _| {
+        found.push(relabelled(&puzzle));
+        if found.len() < expected.len() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    };
+    pattern.run(&mut *engine(EngineKind::Native), &Budget::unlimited(), &mut keep).unwrap();
+    assert_eq!(found, expected);
+}

@@ -1,4 +1,27 @@
 //! Scans: every minimal puzzle of a grid, as the hitting sets of its unavoidable sets.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use cluesat::engine::EngineOptions;
+//! use cluesat::model::{Budget, Grid, Rules};
+//! use cluesat::search::scan::{each_class, each_puzzle};
+//!
+//! let budget = Budget::unlimited();
+//! let mut engine = EngineOptions::default().build(&budget)?;
+//! let grid = Grid::parse(&Rules::classic(4)?, "1234341221434321")?;
+//! let (mut puzzles, mut classes) = (0, 0);
+//! each_puzzle(engine.as_mut(), &grid, Some(4), &budget, &mut |_puzzle| {
+//!     puzzles += 1;
+//!     ControlFlow::Continue(())
+//! })?;
+//! each_class(engine.as_mut(), &grid, Some(4), &budget, &mut |_puzzle| {
+//!     classes += 1;
+//!     ControlFlow::Continue(())
+//! })?;
+//! assert_eq!((puzzles, classes), (12, 2));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod bands;
 pub(crate) mod family;
@@ -19,11 +42,46 @@ use serde::{Deserialize, Serialize};
 use self::plan::{Method, Plan};
 use crate::engine::{Engine, EngineError};
 use crate::model::{Budget, Cell, Clue, Grid, Puzzle, Stopped};
+use crate::symmetry::{AutomorphismError, Group};
+
+/// Shows each minimal puzzle of a grid with at most `max_clues` clues to `visit`, until it breaks.
+///
+/// # Errors
+/// If the engine fails or the budget runs out.
+pub fn each_puzzle(
+    engine: &mut dyn Engine,
+    grid: &Grid,
+    max_clues: Option<usize>,
+    budget: &Budget,
+    visit: &mut dyn FnMut(Puzzle) -> ControlFlow<()>,
+) -> Result<ScanStats, EngineError> {
+    let options = ScanOptions { max_clues, automorphisms: Vec::new() };
+    Scan::new(grid, &options, budget)?.run(engine, budget, visit)
+}
+
+/// As [`each_puzzle`], but shows only one puzzle of each class, which is faster if the grid has
+/// automorphisms.
+///
+/// # Errors
+/// If the engine fails, the budget runs out, or the grid has too many automorphisms to list.
+pub fn each_class(
+    engine: &mut dyn Engine,
+    grid: &Grid,
+    max_clues: Option<usize>,
+    budget: &Budget,
+    visit: &mut dyn FnMut(Puzzle) -> ControlFlow<()>,
+) -> Result<ScanStats, EngineError> {
+    let automorphisms = match Group::of(grid.rules()).automorphisms(grid, budget) {
+        Ok(automorphisms) => automorphisms,
+        Err(AutomorphismError::Stopped) => return Err(EngineError::Stopped),
+        Err(error) => return Err(EngineError::Failed(error.to_string())),
+    };
+    Scan::new(grid, &ScanOptions { max_clues, automorphisms }, budget)?.run(engine, budget, visit)
+}
 
 /// What to scan for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ScanOptions {
+pub(crate) struct ScanOptions {
     /// The most clues that a puzzle may have.
     pub max_clues: Option<usize>,
     /// The grid's automorphisms but the identity, each as the image of every cell, or none.
@@ -62,32 +120,8 @@ impl<E: Into<EngineError>> From<E> for Halt {
 }
 
 /// A scan of one grid, cut into parts that can run in any order, on any thread or machine.
-///
-/// ```
-/// use std::ops::ControlFlow;
-///
-/// use cluesat::engine::EngineOptions;
-/// use cluesat::model::{Budget, Grid, Rules};
-/// use cluesat::search::scan::{Scan, ScanOptions};
-///
-/// let grid = Grid::parse(&Rules::classic(4)?, "1234341221434321")?;
-/// let budget = Budget::unlimited();
-/// let mut engine = EngineOptions::default().build(&budget)?;
-/// let mut options = ScanOptions::default();
-/// options.max_clues = Some(4);
-/// let scan = Scan::new(&grid, &options, &budget)?;
-/// let mut puzzles = Vec::new();
-/// for part in 0..scan.parts() {
-///     scan.run_part(part, &mut *engine, &budget, &mut |puzzle| {
-///         puzzles.push(puzzle);
-///         ControlFlow::Continue(())
-///     })?;
-/// }
-/// assert_eq!(puzzles.len(), 12);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Debug)]
-pub struct Scan {
+pub(crate) struct Scan {
     grid: Grid,
     max_clues: usize,
     automorphisms: Vec<Vec<Cell>>,
@@ -96,10 +130,14 @@ pub struct Scan {
 
 impl Scan {
     /// Changes whenever the parts do, so that a checkpoint of other parts is not resumed.
-    pub const VERSION: u32 = 4;
+    pub(crate) const VERSION: u32 = 4;
 
     /// Finds the grid's small unavoidable sets and cuts the search into parts.
-    pub fn new(grid: &Grid, options: &ScanOptions, budget: &Budget) -> Result<Self, Stopped> {
+    pub(crate) fn new(
+        grid: &Grid,
+        options: &ScanOptions,
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
         let method = Method::fastest(grid.rules(), options.max_clues.unwrap_or(usize::MAX));
         Self::with_method(method, grid, options, budget)
     }
@@ -118,7 +156,7 @@ impl Scan {
     }
 
     /// The number of parts. Like their contents, it depends only on the grid and the options.
-    pub fn parts(&self) -> usize {
+    pub(crate) fn parts(&self) -> usize {
         self.plan.parts()
     }
 
@@ -126,7 +164,7 @@ impl Scan {
     ///
     /// # Panics
     /// If there is no such part.
-    pub fn run_part(
+    pub(crate) fn run_part(
         &self,
         part: usize,
         engine: &mut dyn Engine,
@@ -141,6 +179,26 @@ impl Scan {
             (Ok(()) | Err(Halt::Enough), stats) => Ok(stats),
             (Err(Halt::Error(error)), _) => Err(error),
         }
+    }
+
+    /// Runs every part in turn, until `found` breaks.
+    fn run(
+        &self,
+        engine: &mut dyn Engine,
+        budget: &Budget,
+        found: &mut dyn FnMut(Puzzle) -> ControlFlow<()>,
+    ) -> Result<ScanStats, EngineError> {
+        let (mut stats, mut flow) = (ScanStats::default(), ControlFlow::Continue(()));
+        for part in 0..self.parts() {
+            stats += self.run_part(part, engine, budget, &mut |puzzle| {
+                flow = found(puzzle);
+                flow
+            })?;
+            if flow.is_break() {
+                break;
+            }
+        }
+        Ok(stats)
     }
 
     /// Whether a puzzle belongs to this part, and is the least of its images that belong to any.

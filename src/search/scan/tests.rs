@@ -204,3 +204,20 @@ fn a_spent_budget_is_an_error_and_not_an_empty_part() {
     assert_eq!(outcome, Err(EngineError::Stopped));
     assert!(Scan::new(&grid, &up_to(14), &budget).is_err());
 }
+
+#[test]
+fn one_call_ends_at_a_break_and_fails_on_a_spent_budget() {
+    let grid = testing::random_grid(&testing::rules(6, &[]), &mut testing::rng(1));
+    let engine = &mut *testing::engine(EngineKind::Auto);
+    for each in [each_puzzle, each_class] {
+        let (budget, mut shown) = (Budget::unlimited(), 0);
+        let mut stop = |_| {
+            shown += 1;
+            ControlFlow::Break(())
+        };
+        each(engine, &grid, None, &budget, &mut stop).unwrap();
+        budget.cancel();
+        assert_eq!(each(engine, &grid, None, &budget, &mut stop), Err(EngineError::Stopped));
+        assert_eq!(shown, 1);
+    }
+}

@@ -2,6 +2,17 @@
 //!
 //! Clues are unique exactly when they hit every unavoidable set of their grid (McGuire, Tugemann
 //! and Civario, arXiv:1201.0749).
+//!
+//! ```
+//! use cluesat::model::{Budget, Grid, Rules};
+//! use cluesat::search::unavoidable::minimal_sets;
+//!
+//! let grid = Grid::parse(&Rules::classic(4)?, "1234341221434321")?;
+//! let sets = minimal_sets(&grid, 4, &Budget::unlimited())?;
+//! assert_eq!(sets.len(), 8);
+//! assert!(sets.iter().all(|set| grid.difference(&set.other) == set.cells));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod chain;
 pub(crate) mod zone;
@@ -9,6 +20,7 @@ pub(crate) mod zone;
 use self::chain::Chains;
 use crate::model::{Budget, CellSet, Grid, Stopped};
 
+/// The first round looks for sets of up to this many cells.
 const FIRST_SIZE: usize = 10;
 /// The search keeps clear of this many of the smallest sets.
 const PRUNING_SETS: usize = 128;
@@ -25,15 +37,8 @@ pub struct UnavoidableSet {
 
 /// Every minimal unavoidable set of up to `max_size` cells, sorted by size and then by cells.
 ///
-/// ```
-/// use cluesat::model::{Budget, Grid, Rules};
-/// use cluesat::search::unavoidable::minimal_sets;
-///
-/// let grid = Grid::parse(&Rules::classic(4)?, "1234341221434321")?;
-/// let sets = minimal_sets(&grid, 4, &Budget::unlimited())?;
-/// assert!(sets.iter().all(|set| grid.difference(&set.other) == set.cells));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+/// # Errors
+/// If the budget runs out.
 pub fn minimal_sets(
     grid: &Grid,
     max_size: usize,

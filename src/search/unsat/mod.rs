@@ -2,6 +2,19 @@
 //!
 //! The search goes up one clue at a time. While every set of k clues has a solution, each set of
 //! k + 1 is one of them with a clue added, so one set of each class is enough to go on from.
+//!
+//! ```
+//! use cluesat::engine::EngineOptions;
+//! use cluesat::model::{Budget, Rules};
+//! use cluesat::search::unsat::smallest_unsolvable;
+//!
+//! let budget = Budget::unlimited();
+//! let mut engine = EngineOptions::default().build(&budget)?;
+//! let found = smallest_unsolvable(engine.as_mut(), &Rules::classic(4)?, &budget)?;
+//! assert_eq!(found[0].to_string(), "...........123..");
+//! assert!(found.iter().all(|puzzle| puzzle.clue_count() == 3));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #[cfg(test)]
 mod tests;
@@ -12,45 +25,61 @@ use rustc_hash::FxHashSet;
 
 use crate::engine::{Engine, EngineError};
 use crate::model::{Budget, Clue, DigitSet, Puzzle, Rules, Stopped};
+use crate::search::with;
 use crate::symmetry::Group;
 
+/// The canonical form of each class of smallest unsolvable clue set, in ascending order. For rules
+/// with no grid, that is the empty board.
+///
+/// All classes of one clue fewer are listed on the current rayon pool, and held in memory.
+///
+/// # Errors
+/// If the engine fails or the budget runs out.
+pub fn smallest_unsolvable(
+    engine: &mut dyn Engine,
+    rules: &Rules,
+    budget: &Budget,
+) -> Result<Vec<Puzzle>, EngineError> {
+    let empty = Puzzle::empty(rules);
+    if engine.solve(&empty)?.is_none() {
+        return Ok(vec![empty]);
+    }
+    let (group, mut level) = (Group::of(rules), Level::first(rules));
+    loop {
+        let mut forms = Vec::new();
+        for class in level.classes() {
+            budget.check()?;
+            for puzzle in unsolvable_extensions(class, engine)? {
+                forms.push(group.form(&puzzle, budget)?);
+            }
+        }
+        if !forms.is_empty() {
+            return Ok(forms.into_iter().sorted().dedup().collect());
+        }
+        level = level.next(&group, budget)?;
+    }
+}
+
 /// The canonical form of each class of clue set that has some number of clues and breaks no rule.
-///
-/// ```
-/// use cluesat::engine::EngineOptions;
-/// use cluesat::model::{Budget, Rules};
-/// use cluesat::search::unsat::{Level, unsolvable_extensions};
-/// use cluesat::symmetry::Group;
-///
-/// let (rules, budget) = (Rules::classic(4)?, Budget::unlimited());
-/// let (group, mut engine) = (Group::of(&rules), EngineOptions::default().build(&budget)?);
-/// let pairs = Level::first(&rules).next(&group, &budget)?.next(&group, &budget)?;
-/// let mut found = Vec::new();
-/// for pair in pairs.classes() {
-///     found.extend(unsolvable_extensions(pair, &mut *engine)?);
-/// }
-/// assert!(!found.is_empty() && found.iter().all(|puzzle| puzzle.clue_count() == 3));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug)]
-pub struct Level(Vec<Puzzle>);
+pub(crate) struct Level(Vec<Puzzle>);
 
 impl Level {
     /// Changes whenever the classes' order does, so that a checkpoint of another is not resumed.
-    pub const VERSION: u32 = 1;
+    pub(crate) const VERSION: u32 = 1;
 
     /// The level of no clue.
-    pub fn first(rules: &Rules) -> Self {
+    pub(crate) fn first(rules: &Rules) -> Self {
         Self(vec![Puzzle::empty(rules)])
     }
 
     /// The classes, in ascending order.
-    pub fn classes(&self) -> &[Puzzle] {
+    pub(crate) fn classes(&self) -> &[Puzzle] {
         &self.0
     }
 
     /// The level of one more clue, made on the current rayon pool.
-    pub fn next(&self, group: &Group, budget: &Budget) -> Result<Self, Stopped> {
+    pub(crate) fn next(&self, group: &Group, budget: &Budget) -> Result<Self, Stopped> {
         let add_forms = |mut forms: FxHashSet<Puzzle>, puzzle| {
             for clue in additions(puzzle) {
                 budget.check()?;
@@ -69,7 +98,7 @@ impl Level {
 
 /// Clue sets with no solution that add one clue to a class of a [`Level`] and break no rule.
 /// Over a whole level they meet every such class, some more than once.
-pub fn unsolvable_extensions(
+pub(crate) fn unsolvable_extensions(
     puzzle: &Puzzle,
     engine: &mut dyn Engine,
 ) -> Result<Vec<Puzzle>, EngineError> {
@@ -115,10 +144,4 @@ fn additions(puzzle: &Puzzle) -> Vec<Clue> {
 
 fn used_digits(puzzle: &Puzzle) -> DigitSet {
     puzzle.clues().map(Clue::digit).collect()
-}
-
-fn with(puzzle: &Puzzle, clue: Clue) -> Puzzle {
-    let mut extended = puzzle.clone();
-    extended.add(clue);
-    extended
 }

@@ -44,8 +44,17 @@ fn levels_and_their_unsolvable_extensions_match_brute_force() {
             sets.retain(|set| !grids.iter().any(|grid| set.is_solved_by(grid)));
             assert_eq!(forms(&found), forms(&sets), "{rules}, {clues} clues");
             if !found.is_empty() {
+                let smallest = smallest_unsolvable(engine, &rules, budget).unwrap();
+                assert_eq!(smallest, Vec::from_iter(forms(&sets)), "{rules}");
                 break;
             }
         }
     }
+}
+
+#[test]
+fn rules_with_no_grid_need_no_clue() {
+    let rules = rules(4, &[Variant::AntiKing]);
+    let found = smallest_unsolvable(&mut *engine(EngineKind::Auto), &rules, &Budget::unlimited());
+    assert_eq!(found, Ok(vec![Puzzle::empty(&rules)]));
 }

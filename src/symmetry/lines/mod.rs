@@ -7,6 +7,7 @@
 //! ```
 
 mod columns;
+mod rows;
 mod walk;
 
 use itertools::iproduct;

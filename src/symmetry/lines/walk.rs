@@ -4,10 +4,9 @@
 //! A new digit is bound to its column, and its label is whatever that row reads at the place where
 //! the column ends up. So when the digit comes again, its column moves to the front of its tie.
 
-use itertools::Itertools;
-
 use super::Lines;
 use super::columns::Columns;
+use super::rows::{Line, describe, empty_row_factors};
 use crate::model::{Budget, Stopped};
 use crate::symmetry::descent::{Descent, Exit, Least, Tree};
 
@@ -34,16 +33,6 @@ struct Row<'a> {
     across: usize,
     /// Whether a digit comes twice, so that even new digits differ from each other.
     has_clash: bool,
-}
-
-/// A row or column of the board.
-#[derive(Clone, Copy)]
-struct Line {
-    number: u8,
-    clues: u8,
-    has_clash: bool,
-    /// An empty line that could be swapped with this one, and so is taken first.
-    twin: Option<u8>,
 }
 
 struct Walk<'a, const N: usize> {
@@ -102,43 +91,6 @@ pub(super) fn least<const N: usize>(
         least.factors.extend(empty_row_factors(shape, &along, &best.line_at[..size]));
     }
     Ok(least)
-}
-
-fn describe(shape: Lines, along: &[u8]) -> Vec<Line> {
-    let line = |(number, values): (usize, &[u8])| {
-        let clues = values.iter().filter(|&&value| value != 0);
-        let digits = clues.clone().fold(0_u128, |digits, value| digits | 1 << (value - 1));
-        let clues = clues.count() as u8;
-        Line {
-            number: number as u8,
-            clues,
-            has_clash: digits.count_ones() < clues.into(),
-            twin: None,
-        }
-    };
-    let mut lines = along.chunks(shape.size).enumerate().map(line).collect_vec();
-    for side in lines.chunks_mut(shape.size) {
-        let mut empty_band = None;
-        for band in side.chunks_mut(shape.height) {
-            let is_empty = band.iter().all(|line| line.clues == 0);
-            let mut twin = if is_empty { empty_band.replace(band[0].number) } else { None };
-            for line in band.iter_mut().filter(|line| line.clues == 0) {
-                line.twin = twin.replace(line.number);
-            }
-        }
-    }
-    lines.sort_by_key(|line| line.clues);
-    lines
-}
-
-/// Numbers whose product counts the orders of the empty rows and bands.
-fn empty_row_factors(shape: Lines, along: &[u8], line_at: &[u8]) -> Vec<usize> {
-    let is_empty = |&&line: &&u8| {
-        along[usize::from(line) * shape.size..][..shape.size].iter().all(|&value| value == 0)
-    };
-    let empty = line_at.chunks(shape.height).map(|band| band.iter().filter(is_empty).count());
-    let bands = empty.clone().filter(|&rows| rows == shape.height).count();
-    empty.chain([bands]).flat_map(|count| 2..=count).collect()
 }
 
 impl<'a, const N: usize> Tree<'a> for Walk<'a, N> {

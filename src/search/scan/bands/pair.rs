@@ -75,6 +75,8 @@ impl<'a, 'j, L: Lanes> Pair<'a, 'j, L> {
         }
     }
 
+    /// [`Self::branch`] with the vector instructions enabled. The recursion goes through here, since
+    /// a call that is not inlined would lose them.
     #[inline(always)]
     fn visit(
         &mut self,
