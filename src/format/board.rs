@@ -97,6 +97,22 @@ impl Board {
         self.flaw.is_none() && blanks.count() == 0 && (zeros == 0 || (side > 9 && zeros == side))
     }
 
+    /// How many cells are blank, taking every zero for a blank.
+    pub fn blank_count(&self) -> usize {
+        let is_open = |symbol| symbol == b'0' || is_blank(symbol) || is_blank_letter(9, symbol);
+        match self.spelling {
+            Spelling::Words => {
+                self.text.split(' ').filter(|cell| cell.bytes().all(is_open)).count()
+            }
+            _ => self.text.bytes().filter(|&symbol| is_open(symbol)).count(),
+        }
+    }
+
+    /// Whether it has too many blanks to be even a poor solution.
+    pub fn is_sparse(&self) -> bool {
+        self.flaw.is_none() && self.blank_count() * 8 > self.cell_count
+    }
+
     /// Whether it reads as the pieces of a jigsaw: each symbol as often as there are rows, and
     /// mostly beside its like, which no attempt at a solution is.
     pub fn is_jigsaw_map(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
+use serde_json::value::RawValue;
 
 use super::board::{Board, is_board_word, is_number, is_spreadsheet_number, is_square};
 use super::error::quoted;
@@ -30,8 +31,6 @@ pub(super) fn draft(
     options: &ReadOptions,
 ) -> Result<Option<(usize, Draft)>, String> {
     let rules = rules(fields, outer_rules, options)?;
-    let with_role =
-        |role| fields.iter().find(|field| field.role == role && !field.text.trim().is_empty());
     let may_hold_it = |field: &Field| match options.column {
         Some(_) => field.role == Role::Chosen,
         None => field.role <= Role::Other,
@@ -87,26 +86,60 @@ pub(super) fn draft(
     };
     let mut draft = Draft { rules, ..Draft::new(line, board) };
     // Data sets mean many things by a size, so it only tells pencilmarks from a larger board.
-    let size = with_role(Role::Size).and_then(|field| field.text.trim().parse::<usize>().ok());
+    let size =
+        with_role(fields, Role::Size).and_then(|field| field.text.trim().parse::<usize>().ok());
     let fits = |size: &usize| {
         [2, 3].into_iter().any(|power| size.checked_pow(power) == Some(draft.board.cell_count))
     };
     draft.rules.size =
         draft.rules.size.or(size.filter(fits).filter(|_| draft.board.side.is_none()));
-    draft.alphabet = with_role(Role::Alphabet).map(|field| field.text.parse()).transpose()?;
+    draft.alphabet =
+        with_role(fields, Role::Alphabet).map(|field| field.text.parse()).transpose()?;
     if options.solutions {
-        let stated = with_role(Role::Solution).and_then(|field| stated_solution(&field.text));
-        draft.solution = stated.or_else(|| boards.map(|(_, board)| board).find(Board::is_full));
+        let is_solution = |board: &Board| board.is_full() || !board.is_sparse();
+        let unnamed = || boards.map(|(_, board)| board).find(is_solution);
+        draft.solution = solution(fields).or_else(unnamed);
     }
-    let name = with_role(Role::Name).or(with_role(Role::Id)).map(|field| &*field.text);
-    Ok(Some((index, draft.named(name))))
+    Ok(Some((index, draft.named(name(fields)))))
 }
 
-/// What stands in a solution's field, unless it is a count, a yes or no, or several solutions.
-fn stated_solution(text: &str) -> Option<Board> {
-    let is_other = text.starts_with(['[', '{'])
-        || text.trim().len() < if is_number(text.trim()) { 8 } else { 16 };
-    board_in(text).or_else(|| (!is_other).then(|| Board::of_symbols(text.trim())))
+fn with_role<'a>(fields: &'a [Field<'a>], role: Role) -> Option<&'a Field<'a>> {
+    fields.iter().find(|field| field.role == role && !field.text.trim().is_empty())
+}
+
+pub(super) fn name<'a>(fields: &'a [Field<'a>]) -> Option<&'a str> {
+    with_role(fields, Role::Name).or(with_role(fields, Role::Id)).map(|field| &*field.text)
+}
+
+/// What the solution's field holds, sound or damaged.
+pub(super) fn solution(fields: &[Field]) -> Option<Board> {
+    let mut stated = fields.iter().filter(|field| field.role == Role::Solution);
+    stated.find_map(|field| stated_solution(field.key, field.text.trim()))
+}
+
+/// `None` for a count, or a short word such as a yes or a no. Of several solutions, the first.
+fn stated_solution(key: &str, text: &str) -> Option<Board> {
+    if let Some(board) = board_in(text) {
+        return Some(board);
+    }
+    if text.starts_with(['[', '{']) {
+        let items = serde_json::from_str::<Vec<&RawValue>>(text).unwrap_or_default();
+        let first = items.first().and_then(|first| board_in(first.get())).filter(Board::is_whole);
+        let has_digit = text.contains(|c: char| c.is_ascii_digit());
+        let flaw = || Board::flawed(format!("{} is not a grid", quoted(text)));
+        return first.or_else(|| has_digit.then(flaw));
+    }
+    let may_be_count =
+        matches!(folded(key).as_str(), "solutions" | "answers" | "target" | "output");
+    let is_damaged = match text.len() {
+        length if is_number(text) => length >= if may_be_count { 8 } else { 2 },
+        length => {
+            length >= 16
+                || text.starts_with('#')
+                || text.bytes().filter(u8::is_ascii_digit).count() >= 8
+        }
+    };
+    is_damaged.then(|| Board::of_symbols(text))
 }
 
 /// The board of a field that should hold one and does not, which yields the right message.

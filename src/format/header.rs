@@ -1,7 +1,9 @@
 //! The `#` lines that carry what a board cannot say for itself.
 
+use super::board::{Board, is_number};
 use super::error::Fault;
-use super::sink::Sink;
+use super::fields::board_in;
+use super::sink::{Draft, Sink};
 use super::stated::rules_in;
 use super::{Alphabet, printable};
 use crate::model::Rules;
@@ -39,11 +41,13 @@ pub(super) fn name_line(name: &str) -> String {
     format!("# name: {}", printable(name))
 }
 
-/// A comment that says something about the boards after it.
+/// A comment that says something about the boards around it.
 pub(super) enum Header<'a> {
     Rules(&'a str),
     Alphabet(&'a str),
     Name(&'a str),
+    /// The solution of the board before it.
+    Solution(&'a str),
 }
 
 impl<'a> Header<'a> {
@@ -54,6 +58,9 @@ impl<'a> Header<'a> {
             value if is("rules") || is("variant") => Some(Self::Rules(value)),
             value if is("alphabet") => Some(Self::Alphabet(value)),
             value if is("name") => Some(Self::Name(value)),
+            value if is("solution") && (is_number(value) || board_in(value).is_some()) => {
+                Some(Self::Solution(value))
+            }
             _ => None,
         }
     }
@@ -67,6 +74,10 @@ impl<'a> Header<'a> {
                 Ok(alphabet) => sink.next_alphabet = Some(alphabet),
                 Err(cause) => sink.reject(Fault::at(line, cause)),
             },
+            Self::Solution(text) => {
+                let board = board_in(text).unwrap_or_else(|| Board::of_symbols(text));
+                sink.take_as_solution(&Draft::new(line, board).named(Some("solution")));
+            }
             Self::Name(name) => sink.next_name = Some(name.into()).filter(|_| !name.is_empty()),
         }
     }

@@ -22,6 +22,15 @@ enum State {
     Ended,
 }
 
+/// A list of 9×9 lines, in which the next such line needs no further thought.
+struct Listing {
+    rules: Rules,
+    /// Whether its boards have blanks. A full one after those may be a solution, and ends the list.
+    is_open: bool,
+    /// The last board, if it was read on the fast path.
+    last: Option<[u8; 81]>,
+}
+
 /// Reads puzzles one by one in any format, and carries on after a bad one.
 ///
 /// The format is told from the content. An input without any record yields one error.
@@ -43,8 +52,7 @@ pub struct Reader {
     source: Source,
     state: State,
     sink: Sink,
-    /// The rules of the 9×9 line just read, while the next such line needs no further thought.
-    listing: Option<Rules>,
+    listing: Option<Listing>,
     is_empty: bool,
     is_cut_short: bool,
     faults_in_a_row: usize,
@@ -69,7 +77,7 @@ impl Reader {
     #[inline]
     pub fn has_buffered(&self) -> bool {
         self.source.has_whole_line()
-            || !self.sink.queue.is_empty()
+            || self.sink.has_ready()
             || match &self.state {
                 State::Text(text) => text.has_pending(),
                 State::Xml(_) => true,
@@ -85,21 +93,25 @@ impl Reader {
     /// The next record, if it is a plain 9×9 line. [`Self::next_in_general`] reads it alike.
     #[inline]
     fn next_listed(&mut self) -> Option<Record> {
-        let rules = self.listing.as_ref()?;
+        let listing = self.listing.as_mut()?;
         let (symbols, rest) = self.source.window().split_first_chunk::<81>()?;
-        let has_blanks = plain_has_blanks(9, symbols)?;
+        let has_blanks = plain_has_blanks(9, symbols).filter(|&has| has == listing.is_open)?;
         let trailer = match rest.first()? {
             b'\n' => 0,
             b' ' | b'\t' | b',' | b';' | b':' if has_blanks => {
                 let length = memchr(b'\n', &rest[..rest.len().min(SHORT_TRAILER)])?;
                 let is_plain = |byte: &u8| matches!(byte, b'\t' | b' '..=b'"' | b'$'..=b'~');
-                rest[..length].iter().all(is_plain).then_some(length)?
+                let trailer = &rest[..length];
+                let is_idle = !(self.sink.options.solutions && may_hold_solution(trailer));
+                (is_idle && trailer.iter().all(is_plain)).then_some(length)?
             }
             _ => return None,
         };
+        let digits = symbols.map(plain_value);
+        listing.last = Some(digits);
         let record = Record {
             line: self.source.line(),
-            ..Record::new(Puzzle::from_valid_givens(rules, symbols.map(plain_value)))
+            ..Record::new(Puzzle::from_valid_givens(&listing.rules, digits))
         };
         self.source.pass_line(81 + trailer);
         self.source.claim();
@@ -107,9 +119,11 @@ impl Reader {
     }
 
     fn next_in_general(&mut self) -> Option<Result<Record, ReadError>> {
-        self.listing = None;
+        if let Some(Listing { rules, is_open: true, last: Some(digits) }) = self.listing.take() {
+            self.sink.pairing.open(Puzzle::from_valid_givens(&rules, digits), Alphabet::Standard);
+        }
         let mut skipped = 0;
-        while self.sink.queue.is_empty() && !matches!(self.state, State::Ended) {
+        while !self.sink.has_ready() && !matches!(self.state, State::Ended) {
             skipped += 1;
             if let Err(fault) = self.check_limits(skipped).and_then(|()| self.step()) {
                 self.stop(fault);
@@ -122,10 +136,17 @@ impl Reader {
         if let Ok(record) = &item {
             self.source.claim();
             let is_listing = matches!(&self.state, State::Text(text) if text.is_listing())
-                && self.sink.queue.is_empty()
+                && !self.sink.has_ready()
+                && !self.sink.had_solution
+                && self.sink.pairing.is_plain()
                 && self.sink.options.alphabet.unwrap_or_default() == Alphabet::Standard;
-            let rules = record.puzzle.rules();
-            self.listing = (is_listing && rules.size() == 9).then(|| rules.clone());
+            let held = self.sink.queue.back().and_then(|held| held.as_ref().ok());
+            let rules = held.unwrap_or(record).puzzle.rules();
+            self.listing = (is_listing && rules.size() == 9).then(|| Listing {
+                rules: rules.clone(),
+                is_open: self.sink.pairing.is_waiting(),
+                last: None,
+            });
         }
         Some(item.map_err(|fault| fault.in_source(&self.name)))
     }
@@ -178,13 +199,23 @@ impl Reader {
     }
 }
 
+/// Whether the text after a puzzle could be what is left of its solution.
+fn may_hold_solution(trailer: &[u8]) -> bool {
+    trailer.contains(&b'+')
+        || trailer.split(|byte| !byte.is_ascii_digit()).any(|run| run.len() >= 16)
+}
+
 impl Iterator for Reader {
     type Item = Result<Record, ReadError>;
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         match self.next_listed() {
-            Some(record) => Some(Ok(record)),
+            // A record that waits for its solution gives its place to the next.
+            Some(record) => Some(Ok(match self.sink.queue.front_mut() {
+                Some(Ok(held)) => std::mem::replace(held, record),
+                _ => record,
+            })),
             None => self.next_in_general(),
         }
     }

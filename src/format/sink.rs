@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::board::{Board, is_number};
 use super::error::Fault;
+use super::pairing::{Label, Pairing, Relation};
 use super::stated::merge;
 use super::values::{Misread, Reading, Values};
 use super::{Alphabet, Format, ReadOptions, Record};
@@ -52,6 +53,9 @@ pub(super) struct Sink {
     /// The size, number of cells and alphabet of the last record.
     last: Option<(usize, usize, Alphabet)>,
     built: Vec<(RulesSpec, Rules)>,
+    pub pairing: Pairing,
+    /// Whether the last record came with a solution that was wanted.
+    pub had_solution: bool,
 }
 
 impl Sink {
@@ -64,6 +68,8 @@ impl Sink {
             next_name: None,
             last: None,
             built: Vec::new(),
+            pairing: Pairing::default(),
+            had_solution: false,
         }
     }
 
@@ -81,6 +87,7 @@ impl Sink {
 
     /// Sets the rules for the records that follow.
     pub fn set_rules(&mut self, line: u64, stated: Result<RulesSpec, String>) {
+        self.pairing.close();
         let merged = stated.and_then(|stated| merge(self.options.rules.clone(), &stated));
         self.standing = merged.map_err(|cause| {
             self.reject(Fault::at(line, cause));
@@ -90,12 +97,61 @@ impl Sink {
 
     pub fn reject(&mut self, fault: Fault) {
         (self.next_alphabet, self.next_name) = (None, None);
+        self.pairing.note_unreadable();
         self.queue.push_back(Err(fault));
     }
 
-    /// Queues a record, or its fault. `place` gives the line and column of a cell.
+    /// Whether the queue starts with an item that is complete. Where solutions are wanted, the
+    /// last record stays until it is clear that none follows.
+    #[inline]
+    pub fn has_ready(&self) -> bool {
+        self.queue.len() > usize::from(self.options.solutions && self.pairing.is_waiting())
+    }
+
+    /// Takes a board that stands in running text, where it may be the solution of the one above.
+    /// `place` gives the line and column of a cell.
     pub fn offer_placed(&mut self, draft: Draft, place: impl Fn(usize) -> Option<(u64, usize)>) {
+        let is_alone = draft.solution.is_none();
+        if is_alone && self.next_name.is_none() && self.take_as_solution(&draft) {
+            return;
+        }
+        let is_open = is_alone && !draft.board.is_full();
+        self.push(draft, place);
+        match self.queue.back() {
+            Some(Ok(record)) if is_open => {
+                self.pairing.open(record.puzzle.clone(), record.alphabet)
+            }
+            Some(Ok(_)) => self.pairing.close(),
+            _ => self.pairing.note_unreadable(),
+        }
+    }
+
+    /// Deals with a board if it is a solution, and tells whether it is.
+    pub fn take_as_solution(&mut self, draft: &Draft) -> bool {
+        self.pairing.label = draft.name.as_deref().and_then(Label::of).or(self.pairing.label);
+        let may_be_bare = draft.name.is_none() && self.options.format == Format::Auto;
+        match self.pairing.relate(&draft.board, may_be_bare) {
+            Relation::None => return false,
+            Relation::Solution if self.options.solutions => {
+                if let Some(Ok(record)) = self.queue.back_mut() {
+                    record.solution = Some(Box::new(solution_of(record, &draft.board)));
+                }
+            }
+            Relation::Astray if self.options.solutions => self.queue.push_back(Err(Fault::at(
+                draft.line,
+                "this solution stands apart from its puzzle; put it right under that, or pass it \
+                 over with --ignore wrong-solution",
+            ))),
+            _ => {}
+        }
+        self.next_alphabet = None;
+        true
+    }
+
+    /// Queues a record, or its fault.
+    fn push(&mut self, draft: Draft, place: impl Fn(usize) -> Option<(u64, usize)>) {
         let line = draft.line;
+        self.had_solution = self.options.solutions && draft.solution.is_some();
         let record = self.record(draft).map_err(|Misread { cell, cause }| {
             match (cell, cell.and_then(place)) {
                 (_, Some((line, column))) => {
@@ -108,12 +164,13 @@ impl Sink {
         self.queue.push_back(record);
     }
 
-    /// [`Self::offer_placed`] for formats in which a cell has no column of its own.
+    /// Takes a record that is complete in itself, and in which a cell has no column of its own.
     pub fn offer(&mut self, line: u64, draft: Result<Draft, String>) {
         match draft {
-            Ok(draft) => self.offer_placed(draft, |_| None),
+            Ok(draft) => self.push(draft, |_| None),
             Err(cause) => self.reject(Fault::at(line, cause)),
         }
+        self.pairing.close();
     }
 
     fn record(&mut self, draft: Draft) -> Result<Record, Misread> {
@@ -141,10 +198,10 @@ impl Sink {
             Values::Pencilmarks(allowed) => Puzzle::from_pencilmarks(&rules, allowed)?,
         };
         self.last = Some((size, board.cell_count, alphabet));
-        let reading = Reading { stated: Some(alphabet), prefer_groups: false, ..reading };
+        let record = Record { puzzle, line, name: title.or(name), alphabet, solution: None };
         let solution = draft.solution.filter(|_| self.options.solutions);
-        let solution = solution.map(|board| Box::new(grid(&rules, reading, board)));
-        Ok(Record { puzzle, line, name: title.or(name), alphabet, solution })
+        let solution = solution.map(|board| Box::new(solution_of(&record, &board)));
+        Ok(Record { solution, ..record })
     }
 
     fn size_of(&self, board: &Board, fixed: Option<usize>) -> Result<usize, String> {
@@ -184,14 +241,19 @@ impl Sink {
 }
 
 /// The grid that a stated solution is.
-fn grid(rules: &Rules, reading: Reading, board: Board) -> Result<Grid, String> {
-    if let Some(flaw) = board.flaw {
-        return Err(flaw);
+fn solution_of(record: &Record, board: &Board) -> Result<Grid, String> {
+    let rules = record.puzzle.rules();
+    if let Some(flaw) = &board.flaw {
+        return Err(flaw.clone());
     }
     if board.cell_count != rules.cell_count() {
         return Err(format!("it has {} cells, not {}", board.cell_count, rules.cell_count()));
     }
-    match reading.read(&board).map_err(|misread| misread.cause)?.0 {
+    match Reading::known(rules.size(), record.alphabet)
+        .read(board)
+        .map_err(|misread| misread.cause)?
+        .0
+    {
         Values::Givens(digits) => Grid::new(rules, digits).map_err(|cause| cause.to_string()),
         Values::Pencilmarks(_) => Err("it has cells with several digits".into()),
     }

@@ -40,6 +40,11 @@ pub(super) struct Reading {
 }
 
 impl Reading {
+    /// The reading of a board that goes with a puzzle which has been read.
+    pub fn known(size: usize, alphabet: Alphabet) -> Self {
+        Self { size, stated: Some(alphabet), last: None, prefer_groups: false }
+    }
+
     /// Reads a board of N² or N³ cells.
     pub fn read(self, board: &Board) -> Result<(Values, Alphabet), Misread> {
         let text = board.text.as_str();

@@ -76,6 +76,21 @@ fn each_fault_is_found_on_its_line_at_any_thread_count() {
 }
 
 #[test]
+fn a_solution_under_its_puzzle_is_checked_and_is_no_puzzle() {
+    let other = image(EXAMPLE_PUZZLE);
+    let set =
+        format!("{EXAMPLE_PUZZLE}\n{EXAMPLE_GRID}\n{other}\nSolution: {}", &EXAMPLE_GRID[..40]);
+    let run =
+        cluesat_with_input(&["audit", "--json", "--ignore", "isomorph"], set.clone()).exits(1);
+    assert_eq!(findings(&run), ["3 wrong-solution"]);
+    assert_eq!((&run.summary()["puzzles"], &run.summary()["solutions"]), (&json!(2), &json!(2)));
+    assert_eq!(cluesat_with_input(&["solve"], set).exits(0).lines().len(), 2);
+
+    let framed = cluesat(&["convert", "--to", "grid", "--solution", EXAMPLE_PUZZLE]).stdout;
+    assert_eq!(cluesat_with_input(&["audit", "--json"], framed).exits(0).summary()["solutions"], 1);
+}
+
+#[test]
 fn a_sound_set_has_no_finding() {
     let run = cluesat(&["audit", EXAMPLE_PUZZLE, "..1.3.....32...."]).exits(0);
     assert_eq!(run.says("no fault found").says("with 17 clues").stdout, "");

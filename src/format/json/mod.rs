@@ -1,7 +1,9 @@
 //! JSON and JSON Lines: boards, records, and lists of either under any wrapping.
 
 mod array;
+mod data_frame;
 mod frame;
+mod printout;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -14,6 +16,9 @@ use serde_json::value::RawValue;
 
 pub(super) use array::board_in_array;
 pub(super) use frame::opens_json;
+pub(super) use printout::printout_start;
+
+use data_frame::DataFrame;
 
 use super::board::{Board, is_number};
 use super::error::{Fault, json_cause, quoted};
@@ -45,6 +50,8 @@ pub(super) struct Json {
     fruitless: Option<u64>,
     /// Whether `text` is a part of a long array that goes on.
     is_part: bool,
+    /// Whether the value is an array as Python prints it.
+    is_printout: bool,
 }
 
 impl Json {
@@ -56,11 +63,26 @@ impl Json {
         self.has_pending() || self.is_part
     }
 
+    /// [`Self::read`] for an array as Python prints it, from its first bracket on.
+    pub fn read_printout(&mut self, source: &mut Source, sink: &mut Sink) -> Result<(), Fault> {
+        self.is_printout = true;
+        self.read(source, sink)
+    }
+
     /// Takes the next value from the source.
     pub fn read(&mut self, source: &mut Source, sink: &mut Sink) -> Result<(), Fault> {
         let (line, resumes) = (source.line(), self.is_part);
-        let frame = frame::next_frame(source, resumes)?;
+        let mut frame = frame::next_frame(source, resumes)?;
         self.is_part = frame.is_part;
+        let is_abridged = self.is_printout && printout::to_json(&mut frame.bytes);
+        if !frame.is_part && std::mem::take(&mut self.is_printout) {
+            printout::pass_arguments(source)?;
+        }
+        if is_abridged {
+            let cause = "the printout leaves cells out with \"...\"; print the array's tolist()";
+            sink.reject(Fault::at(line, cause));
+            return Ok(());
+        }
         if !frame.is_part && source.window().starts_with(b",") {
             source.pass(1);
         }
@@ -82,20 +104,29 @@ impl Json {
     /// Looks at one value.
     pub fn step(&mut self, source: &mut Source, sink: &mut Sink) -> Result<(), Fault> {
         let Some(pending) = self.pending.last_mut() else { return self.read(source, sink) };
+        let queued = sink.queue.len();
         if let Some(place) = pending.places.pop() {
             let passed = &self.text.as_bytes()[self.reached.1..place.start];
             let line = self.reached.0 + memchr::memchr_iter(b'\n', passed).count() as u64;
             self.reached = (line, place.start);
+            let is_whole_value = place.end == self.text.len();
             let node = Node { whole: &self.text, line, around: pending, sink };
             match node.look_at(&self.text[place]) {
                 Ok(Found::Inner(inner)) => self.pending.extend(inner.into_iter().rev()),
                 Ok(Found::Nothing) => {}
                 Ok(Found::Summary) => self.fruitless = None,
-                Ok(Found::Record(draft)) => sink.offer(line, Ok(*draft)),
+                Ok(Found::Board(draft)) if is_whole_value => {
+                    sink.offer_placed(*draft, |_| None);
+                    self.fruitless = None;
+                }
+                Ok(Found::Board(draft) | Found::Record(draft)) => sink.offer(line, Ok(*draft)),
+                Ok(Found::Rows(rows)) => {
+                    rows.into_iter().for_each(|(line, draft)| sink.offer(line, draft));
+                }
                 Err(cause) => sink.offer(line, Err(cause)),
             }
         }
-        self.fruitless.take_if(|_| !sink.queue.is_empty());
+        self.fruitless.take_if(|_| sink.queue.len() > queued);
         while self.pending.pop_if(|pending| pending.places.is_empty()).is_some() {}
         if let Some(line) = self.fruitless.take_if(|_| self.pending.is_empty()) {
             sink.offer(line, Err(no_puzzle(sink)));
@@ -116,7 +147,11 @@ fn places(whole: &str, items: &[&RawValue]) -> Vec<Range<usize>> {
 }
 
 enum Found {
+    /// A board with no fields around it.
+    Board(Box<Draft>),
     Record(Box<Draft>),
+    /// The records of a table, with their lines.
+    Rows(Vec<(u64, Result<Draft, String>)>),
     Inner(Vec<Pending>),
     /// The last line of our own output.
     Summary,
@@ -167,12 +202,29 @@ impl Node<'_> {
 
     fn record(&self, board: Board) -> Found {
         let rules = RulesSpec::clone(&self.around.rules);
-        Found::Record(Box::new(Draft { rules, ..Draft::new(self.line, board) }))
+        Found::Board(Box::new(Draft { rules, ..Draft::new(self.line, board) }))
+    }
+
+    /// The records of a table, which `value` holds.
+    fn rows(&self, value: &str, table: &DataFrame) -> Result<Found, String> {
+        let rules = fields::rules(&table.beside, &self.around.rules, &self.sink.options)?;
+        let (mut line, mut reached) = (self.line, 0);
+        let rows = table.rows.iter().map(|row| {
+            let start = span(value, row.anchor).start;
+            line += value[reached..start].matches('\n').count() as u64;
+            reached = start;
+            let draft = table.draft(line, row, &rules, &self.sink.options);
+            (line, draft.and_then(|draft| draft.ok_or_else(|| no_puzzle(self.sink))))
+        });
+        Ok(Found::Rows(rows.collect()))
     }
 
     fn object(&self, value: &str) -> Result<Found, String> {
         let Entries(entries) = parsed(value)?;
         let options = &self.sink.options;
+        if let Some(table) = DataFrame::of(&entries, options) {
+            return self.rows(value, &table);
+        }
         let entry =
             |name: &str| entries.iter().find(|(key, _)| key == name).map(|(_, value)| value.get());
         match entry("type") {
@@ -181,12 +233,7 @@ impl Node<'_> {
                 let message = content(entry("message").unwrap_or_default())?;
                 return Err(format!("an error stands in place of a puzzle: {message}"));
             }
-            _ if entry("columns").is_some_and(|names| names.contains('"'))
-                && entry("data").is_some() =>
-            {
-                return Err("this table keeps its column names apart; export it as records".into());
-            }
-            // A column of a data frame, with the numbers of its rows for keys.
+            // Records or boards with numbers for keys, as in a data frame.
             _ if entries.len() > 1 && entries.iter().all(|(key, _)| is_number(key)) => {
                 let items = entries.iter().map(|&(_, value)| value).collect_vec();
                 let (places, rules) = (places(self.whole, &items), self.around.rules.clone());

@@ -1,10 +1,15 @@
 //! Tables with a record in each row: CSV with any usual separator.
 
+mod cell_columns;
 mod splitter;
+mod wide;
 
 use std::borrow::Cow;
 
 use itertools::Itertools;
+
+pub(super) use cell_columns::CellColumns;
+pub(super) use wide::WideTable;
 
 use splitter::Splitter;
 
@@ -30,6 +35,10 @@ impl Columns {
     /// How many of the names say what their column holds.
     fn known(&self) -> usize {
         self.keys.iter().filter(|(_, role)| *role != Role::Other).count()
+    }
+
+    fn names(&self) -> impl Iterator<Item = &String> {
+        self.keys.iter().map(|(name, _)| name)
     }
 
     fn has_puzzle(&self) -> bool {
@@ -167,7 +176,7 @@ impl Table {
             });
             header.is_some_and(|header| {
                 let is_repeated =
-                    self.columns.as_ref().is_some_and(|last| last.keys == header.keys);
+                    self.columns.as_ref().is_some_and(|last| last.names().eq(header.names()));
                 let is_named =
                     header.keys.iter().any(|(_, role)| !matches!(role, Role::Chosen | Role::Other));
                 (is_repeated || is_named) && self.columns.replace(header).is_some()
@@ -201,7 +210,19 @@ impl Table {
             (None, Some(column)) => Err(format!("there is no column {}", quoted(column))),
             (None, None) => Err("the row holds no puzzle".into()),
         });
+        let has_solution = draft.as_ref().is_ok_and(|draft| draft.solution.is_some());
+        let is_grid = |field: &Field| {
+            fields::board_in(&field.text).is_some_and(|board| board.is_whole() && board.is_full())
+        };
+        let solution = (has_solution && fields.iter().all(|field| field.role != Role::Solution))
+            .then(|| fields.iter().positions(is_grid).find(|&index| Some(index) != chosen));
         sink.offer(line, draft);
+        // Whatever later rows have in this column is checked as a solution, however damaged.
+        if let Some(key) = solution.flatten().and_then(|index| columns.keys.get_mut(index))
+            && key.1 > Role::Puzzle
+        {
+            key.1 = Role::Solution;
+        }
         // Later rows keep to this column, so that a solution cannot stand in for a missing puzzle.
         if has_board
             && !columns.has_puzzle()

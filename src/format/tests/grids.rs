@@ -3,10 +3,6 @@
 use super::*;
 use crate::format::Format;
 
-fn plain(board: &str) -> String {
-    rows(board, ".", "").join("\n")
-}
-
 #[test]
 fn frames_spaces_and_brackets_change_nothing() {
     let banded = |row_frame: &str, rule: &str| {

@@ -6,6 +6,8 @@ mod lines;
 mod programs;
 mod records;
 mod round_trips;
+mod solutions;
+mod tables;
 
 use std::io::Cursor;
 
@@ -68,6 +70,27 @@ fn assert_reads(text: impl AsRef<[u8]>, expected: &[&str]) {
         "{found:#?} from\n{:.2000}",
         String::from_utf8_lossy(text.as_ref())
     );
+}
+
+/// Each puzzle, with its stated solution or the objection to that after a space, or its error.
+fn stated(text: impl AsRef<[u8]>) -> Vec<String> {
+    let show = |item: Result<Record, ReadError>| match item {
+        Ok(Record { puzzle, solution: None, .. }) => puzzle.to_string(),
+        Ok(Record { puzzle, solution: Some(solution), .. }) => {
+            format!("{puzzle} {}", solution.map_or_else(|cause| cause, |grid| grid.to_string()))
+        }
+        Err(error) => error.to_string(),
+    };
+    let options = ReadOptions { solutions: true, ..ReadOptions::default() };
+    read_with(text, &options).into_iter().map(show).collect()
+}
+
+fn column(name: &str) -> ReadOptions {
+    ReadOptions { column: Some(name.into()), ..ReadOptions::default() }
+}
+
+fn plain(board: &str) -> String {
+    rows(board, ".", "").join("\n")
 }
 
 fn sized(size: usize) -> ReadOptions {

@@ -1,4 +1,4 @@
-//! The formats of particular programs: OpenSudoku, Solo and f-puzzles. Also rules files.
+//! The formats of particular programs: OpenSudoku, HoDoKu, NumPy, Solo and f-puzzles. Also rules files.
 
 use serde_json::{Value, json};
 
@@ -19,6 +19,43 @@ fn opensudoku_gives_each_game_with_its_line() {
     assert_reads(text.replace("</opensudoku>", ""), &[SPARSE, "line 5", PUZZLE, "cut off"]);
     assert_reads("<opensudoku><game data=\"&x;\"/></opensudoku>", &["not valid XML"]);
     assert_reads("<svg></svg>", &["not OpenSudoku"]);
+}
+
+#[test]
+fn hodoku_lines_give_their_givens() {
+    let played = format!("1+8+4{}", &PUZZLE[3..]);
+    for line in [
+        format!(":0000:x:{PUZZLE}:::"),
+        format!(":0000:x:{played}:914 315::"),
+        format!(":0603-1:8:{}::829:r1c2", zeros(&played)),
+    ] {
+        assert_eq!((only(&line).puzzle.to_string(), only(&line).name), (PUZZLE.into(), None));
+    }
+    assert_reads(format!(":0000:x:{}:::", &played[..66]), &["64 cells, not 81"]);
+}
+
+#[test]
+fn printed_arrays_are_boards() {
+    let printed = |board, end: &str| {
+        format!("[[{}{end}]]", rows(board, "0", &format!("{end}, ")).join(&format!("{end}],\n  [")))
+    };
+    let flat = rows(PUZZLE, "0", ", ").chunks(2).map(|rows| rows.join(", ")).join(",\n  ");
+    for text in [
+        format!("array({})", printed(PUZZLE, "")),
+        format!("Out[3]: array({},\n      dtype=float32)", printed(PUZZLE, ".")),
+        format!(">>> x\ntensor({}, device='cuda:0')", printed(PUZZLE, "")),
+        format!("board = np.array({})", printed(PUZZLE, "")),
+        format!("array([{flat}], shape=(81,))"),
+        format!("array(['{PUZZLE}'],\n dtype='<U81')"),
+    ] {
+        assert_reads(text, &[PUZZLE]);
+    }
+    let (first, second) = (printed(PUZZLE, ""), printed(SPARSE, ""));
+    assert_reads(format!("tensor([{first},\n\n {second}])"), &[PUZZLE, SPARSE]);
+    assert_reads(format!("[array({first}, dtype=int8), array({second})]"), &[PUZZLE, SPARSE]);
+    assert_reads(format!("array([{first},\n ...,\n {second}])"), &["leaves cells out"]);
+    let both = format!("x = array({first})\nsolution = array({})", printed(GRID, ""));
+    assert_eq!(stated(both), [format!("{PUZZLE} {GRID}")]);
 }
 
 #[test]

@@ -2,10 +2,6 @@
 
 use super::*;
 
-fn column(name: &str) -> ReadOptions {
-    ReadOptions { column: Some(name.into()), ..ReadOptions::default() }
-}
-
 #[test]
 fn a_table_reads_alike_with_any_separator_header_and_padding() {
     for separator in [",", ";", "\t", "|", " , "] {

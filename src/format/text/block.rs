@@ -3,7 +3,6 @@
 //! No grid is handed in before its run of rows has ended, so that a missing row cannot shift the
 //! grids after it.
 
-use super::labels::counts_up;
 use super::layout::{Grids, grids, usual_width};
 use super::row::{Layout, Row};
 use crate::format::Format;
@@ -49,14 +48,6 @@ impl Block {
             if width <= 2 * Rules::MAX_SIZE && run <= width {
                 self.rows.push(row);
             }
-            return;
-        }
-        // The heading of a table with a column for each cell of a 9×9 board.
-        if width == 81
-            && self.solid == 0
-            && row.cells().next() == Some("0")
-            && counts_up(row.cells())
-        {
             return;
         }
         if self.is_a_line(&row, name.is_some(), sink) {

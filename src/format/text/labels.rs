@@ -7,7 +7,7 @@ use super::row::{Layout, Row};
 use crate::model::Rules;
 
 /// Whether some cells count up from 0, 1 or A.
-pub(super) fn counts_up<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+pub(in crate::format) fn counts_up<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
     let numbers = |first: usize| cells.clone().zip(first..).all(|(cell, n)| cell.parse() == Ok(n));
     let is_letter = |(index, cell): (usize, &str)| matches!(cell.as_bytes(), [letter] if usize::from(letter.to_ascii_uppercase()) == usize::from(b'A') + index);
     numbers(0) || numbers(1) || cells.enumerate().all(is_letter)

@@ -6,25 +6,27 @@
 mod block;
 mod labels;
 mod layout;
+mod remarks;
 mod row;
 mod tidy;
 mod words;
 
+pub(super) use labels::counts_up;
 pub(super) use row::{Layout, Row, rows_of_cells, span};
 pub(super) use tidy::tidy;
 
 use block::Block;
 use words::Words;
 
-use super::board::is_number;
 use super::error::{Fault, quoted};
 use super::header::Header;
-use super::json::{Json, opens_json};
+use super::json::{Json, opens_json, printout_start};
+use super::pairing::Label;
 use super::sink::Sink;
 use super::source::Source;
-use super::table::Table;
+use super::table::{Table, WideTable};
 use super::unpack::decoded;
-use super::{Format, fpuzzles, solo};
+use super::{Format, fpuzzles, hodoku, solo};
 
 /// What comes after a step of reading.
 pub(super) enum Step {
@@ -38,7 +40,10 @@ pub(super) enum Step {
 pub(super) struct Text {
     block: Block,
     table: Table,
+    wide: WideTable,
     json: Json,
+    /// The line of the last remark about a puzzle.
+    last_remark: Option<u64>,
     /// Whether the lines are a player's progress in a `.sdk` file.
     in_saved_state: bool,
     /// Whether the last line was a puzzle that its own text and the standing rules determined.
@@ -56,6 +61,7 @@ impl Text {
 
     /// Hands in the rows that are still held.
     pub fn finish(&mut self, sink: &mut Sink) {
+        self.wide.end(sink);
         self.block.end(sink);
     }
 
@@ -70,12 +76,20 @@ impl Text {
             self.finish(sink);
             return Ok(Step::End);
         };
+        let printout = printout_start(head).map(|start| (start, label_before(&head[..start])));
         let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head).trim_ascii();
         let format = sink.options.format;
         if !self.table.has_rows() && !head.is_empty() {
             if opens_xml(head, format) {
                 self.finish(sink);
                 return Ok(Step::Xml);
+            }
+            if let Some((start, label)) = printout.filter(|_| !head.starts_with(b"{")) {
+                self.finish(sink);
+                sink.pairing.label = label.or(sink.pairing.label);
+                source.pass(start);
+                self.json.read_printout(source, sink)?;
+                return Ok(Step::More);
             }
             if opens_json(head, format) {
                 self.finish(sink);
@@ -107,25 +121,55 @@ impl Text {
         } else if is_comment(start) && !self.table.has_hash_row(start) {
             self.comment(line, raw, sink);
         } else if let Some(section) = section(start) {
-            self.block.end(sink);
-            self.in_saved_state = section != "puzzle";
-        } else if self.in_saved_state || is_tally(start) {
-            self.block.end(sink);
-        } else if self.table.takes(&text, &sink.options) {
-            return false;
-        } else {
+            self.finish(sink);
+            self.in_saved_state = !matches!(section, "puzzle" | "solution");
+            sink.pairing.label = Label::of(section);
+        } else if self.in_saved_state {
+            self.finish(sink);
+        } else if self.is_remark(line, start) {
+            self.finish(sink);
+            self.last_remark = Some(line);
+        } else if !self.wide_line(line, &text, sink) {
+            self.wide.end(sink);
+            if self.table.takes(&text, &sink.options) {
+                return false;
+            }
             self.content(line, raw, &text, sink);
         }
+        true
+    }
+
+    fn is_remark(&self, line: u64, text: &str) -> bool {
+        remarks::is_remark(text)
+            || (self.last_remark == Some(line - 1) && remarks::is_difficulty(text))
+    }
+
+    /// Deals with a line if it belongs to a table with a column for each cell.
+    fn wide_line(&mut self, line: u64, text: &str, sink: &mut Sink) -> bool {
+        let wide = (!self.table.has_rows()).then(|| self.wide.split(text, sink));
+        let Some(wide) = wide.flatten() else { return false };
+        self.block.end(sink);
+        if wide.is_header {
+            // Its rows may yet have the whole puzzle in one field.
+            self.table.consider_header(text, &sink.options);
+        } else {
+            self.block.in_list = true;
+        }
+        self.wide.take(line, wide, sink);
         true
     }
 
     fn comment(&mut self, line: u64, raw: &str, sink: &mut Sink) {
         match Header::of(raw) {
             Some(header) => {
-                self.block.end(sink);
+                self.finish(sink);
                 header.apply(line, sink);
             }
-            None => self.block.gap(sink),
+            None => {
+                self.block.gap(sink);
+                let label = Label::of(raw).filter(|_| self.block.is_empty());
+                sink.pairing.label = label.or(sink.pairing.label);
+            }
         }
     }
 
@@ -140,7 +184,9 @@ impl Text {
             && comment.is_some_and(|comment| !comment.starts_with(' '));
         let (body, comment) = if is_cell { (text, None) } else { (body, comment) };
         let link = || {
-            fpuzzles::from_link(line, body, format).or_else(|| solo::from_id(line, text, format))
+            fpuzzles::from_link(line, body, format)
+                .or_else(|| solo::from_id(line, text, format))
+                .or_else(|| Some(Ok(hodoku::from_line(line, body)?.named(comment))))
         };
         if let Some(draft) = (!starts_with_board(body)).then(link).flatten() {
             self.block.end(sink);
@@ -168,13 +214,19 @@ impl Text {
     /// Prose is a title or a table's header, unless it stands among one-line puzzles or is mostly cells.
     fn prose(&mut self, line: u64, raw: &str, text: &str, sink: &mut Sink) {
         self.block.end(sink);
+        if sink.pairing.is_waiting() && remarks::denies_solution(text) {
+            return sink.pairing.close();
+        }
+        let label = Label::of(text);
+        sink.pairing.label = label.or(sink.pairing.label);
         let cells = text.bytes().filter(|byte| matches!(byte, b'0'..=b'9' | b'.')).count();
         let mut names = text.split([',', ';', '\t']);
         let are_names = names.all(|name| name.len() < 16 && name.contains(char::is_alphabetic));
         let letters = text.bytes().filter(u8::is_ascii_alphabetic).count();
         let is_damaged = cells >= 32 && cells * 2 > letters * 3 && !are_names;
         let is_header = !is_damaged && self.table.consider_header(text, &sink.options);
-        if is_damaged || (self.block.in_list && !is_header && !text.trim_end().ends_with(':')) {
+        let is_title = label.is_some() || text.trim_end().ends_with(':');
+        if is_damaged || (self.block.in_list && !is_header && !is_title) {
             let cause = format!("{} is not a puzzle; a comment starts with #", quoted(raw.trim()));
             if is_damaged {
                 return sink.reject(Fault::at(line, cause));
@@ -206,19 +258,14 @@ fn is_comment(text: &str) -> bool {
 /// The section of a `.sdk` file that a line opens.
 fn section(text: &str) -> Option<&'static str> {
     let name = text.strip_prefix('[')?.trim_end().strip_suffix(']')?;
-    ["puzzle", "state", "pencilmarks"].into_iter().find(|known| name.eq_ignore_ascii_case(known))
+    ["puzzle", "solution", "state", "pencilmarks"]
+        .into_iter()
+        .find(|known| name.eq_ignore_ascii_case(known))
 }
 
-/// Whether a line is like qqwing's last: `10 puzzles generated in 0.1 seconds.`
-fn is_tally(text: &str) -> bool {
-    text.len() < 80
-        && text.split_once(' ').is_some_and(|(count, rest)| {
-            let rest = rest.to_ascii_lowercase();
-            is_number(count)
-                && count.len() < 12
-                && rest.starts_with("puzzle")
-                && rest.contains(" in ")
-        })
+/// The label in a text such as `solution = np.array(`.
+fn label_before(call: &[u8]) -> Option<Label> {
+    Label::of(decoded(call).split_once(['=', ':'])?.0)
 }
 
 /// Whether a line opens with more cells than a link or a game id ever does.

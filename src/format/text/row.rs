@@ -125,9 +125,9 @@ impl Row {
             && self.cells().any(|cell| cell.len() == blank.len() && cell.starts_with(blank))
     }
 
-    /// Whether it could be a count or a number above a grid, such as `12`, `7.` or `9x9`.
+    /// Whether it could be a count or a number above a grid, such as `12`, `7.` or `9x9`, or a prompt.
     pub fn is_label(&self) -> bool {
-        let label = self.text.trim().trim_end_matches([':', ',', ';']);
+        let label = self.text.trim_start_matches('>').trim().trim_end_matches([':', ',', ';']);
         let label = label.strip_suffix('.').unwrap_or(label);
         (1..=8).contains(&label.len()) && label.bytes().all(|byte| byte.is_ascii_alphanumeric())
     }

@@ -58,9 +58,13 @@ impl<'a> Words<'a> {
             Err(cause) => return sink.reject(Fault::at(line, cause)),
         };
         let cells = board.implied_size(false).map_or(0, |size| size * size);
-        let is_near =
-            |other: &Board| other.cell_count * 2 >= cells && other.cell_count < cells + cells / 2;
-        let solution = self.boards.into_iter().map(|(_, other)| other).find(is_near);
+        let is_near = |(_, other): &(_, Board)| {
+            other.cell_count * 2 >= cells && other.cell_count < cells + cells / 2
+        };
+        let solution = match self.boards.iter().position(is_near) {
+            Some(index) => Some(self.boards.swap_remove(index).1),
+            None => remnant(&self.text[place.end..], sink.had_solution),
+        };
         if solution.as_ref().is_some_and(Board::is_jigsaw_map) {
             let cause = "the line has a jigsaw map beside the puzzle; state it in a rules file";
             if sink.options.rules.jigsaw.is_empty() {
@@ -113,6 +117,17 @@ impl<'a> Words<'a> {
             }
         }
     }
+}
+
+/// What is left of a solution in the text after a puzzle. A short number counts only if one `is_due`.
+fn remnant(trailer: &str, is_due: bool) -> Option<Board> {
+    let mut words = trailer.split(is_separator).filter(|word| !word.is_empty()).enumerate();
+    let (_, word) = words.find(|&(index, word)| {
+        let least = if is_due && index == 0 { 4 } else { 16 };
+        is_spreadsheet_number(word)
+            || (is_number(word) && !word.contains('0') && word.len() >= least)
+    })?;
+    Some(Board::of_symbols(word))
 }
 
 /// A board too large for symbols: numbers with commas between them, perhaps with words after.
