@@ -27,10 +27,8 @@ impl CellColumns {
     /// The columns whose names have a number in them, such as `c0` or `r1c1`, if they make boards.
     pub fn named(names: &[impl AsRef<str>]) -> Option<Self> {
         let name = |place: usize| names[place].as_ref().trim();
-        let (cells, others): (Vec<_>, Vec<_>) = (0..names.len()).partition(|&place| {
-            name(place).contains(|c: char| c.is_ascii_digit())
-                && !name(place).starts_with("Unnamed")
-        });
+        let (cells, others): (Vec<_>, Vec<_>) =
+            (0..names.len()).partition(|&place| is_cell_name(name(place)));
         if cells.len() != CELLS && cells.len() != 2 * CELLS {
             return None;
         }
@@ -100,6 +98,11 @@ impl CellColumns {
         };
         Ok(draft.named(fields::name(&others)))
     }
+}
+
+/// Whether a name has a number in it, other than one that pandas gives to a column without a name.
+pub(super) fn is_cell_name(name: &str) -> bool {
+    name.contains(|c: char| c.is_ascii_digit()) && !name.starts_with("Unnamed")
 }
 
 /// The letters and the numbers of a name.

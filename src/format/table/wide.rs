@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::cell_columns::{CELLS, CellColumns};
+use super::cell_columns::{CELLS, CellColumns, is_cell_name};
 use super::splitter::Splitter;
 use crate::format::Format;
 use crate::format::alphabet::is_blank;
@@ -67,7 +67,8 @@ impl WideTable {
         }
         let is_wide = (CELLS..=2 * CELLS + MAX_OTHERS).contains(&row.len());
         let is_header = is_wide && is_header(&row);
-        let goes_on = own.is_some() && (separator != b' ' || row.len() > CELLS / 2);
+        let is_comment = text.starts_with('#') && row.len() <= CELLS;
+        let goes_on = own.is_some() && !is_comment && (separator != b' ' || row.len() > CELLS / 2);
         // A row of a large grid repeats no digit.
         let repeats = || row.iter().filter(|field| value(field) > Some(0)).duplicates().count() > 1;
         let opens = || is_wide && row.len() > CELLS && !starts(&row).is_empty() && repeats();
@@ -80,7 +81,10 @@ impl WideTable {
         if is_header || self.shape.is_none_or(|(known, _)| known != separator) {
             self.end(sink);
             self.shape = Some((separator, row.len()));
-            self.starts = (0..=spare_columns(row.len())).collect();
+            let cell_count = row.len() - spare_columns(row.len());
+            let may_be_cells =
+                |names: &[Cow<str>]| !is_header || names.iter().all(|name| is_cell_name(name));
+            self.starts = row.windows(cell_count).positions(may_be_cells).collect();
             let chosen = sink.options.column.as_ref().and_then(|column| {
                 let place = row.iter().position(|name| is_header && name == column);
                 column.parse::<usize>().map_or(place, |number| number.checked_sub(1))
@@ -90,7 +94,8 @@ impl WideTable {
                 None => CellColumns::named(&row).filter(|_| is_header),
             };
         }
-        let is_padding = row.iter().all(|field| field.trim_matches(['-', ':']).is_empty());
+        let is_padding = row.iter().all(|field| field.trim_matches(['-', ':']).is_empty())
+            || row[0].eq_ignore_ascii_case("total");
         if is_header || is_padding {
             return;
         }
@@ -157,16 +162,12 @@ impl WideTable {
 
 /// Whether fields are names with numbers in them, or numbers that count the columns.
 fn is_header(row: &Row) -> bool {
-    let is_name = |field: &&Cow<str>| {
-        field.starts_with(|c: char| c.is_ascii_alphabetic())
-            && field.contains(|c: char| c.is_ascii_digit())
-    };
+    let is_name = |field: &&Cow<str>| field.starts_with(char::is_alphabetic) && is_cell_name(field);
     let numbers = row.iter().map(|field| &**field).filter(|field| field.parse::<u8>().is_ok());
-    row.iter().filter(is_name).count() >= CELLS
+    row.iter().filter(is_name).count() > CELLS / 2
         // A row of an 81×81 grid may count from 1 too.
         || (numbers.clone().count() >= CELLS
             && (row.len() > CELLS || row[0] == "0")
-            && (row.len() > 2 * CELLS || row.len() <= CELLS + MAX_OTHERS || row[0] == "0")
             && counts_up(numbers.take(CELLS)))
 }
 

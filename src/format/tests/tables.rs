@@ -38,6 +38,8 @@ fn a_header_tells_the_cells_from_ids_and_labels() {
         format!("{header}\n1,{puzzle}\n2,{}", &puzzle[..29]),
         &[PUZZLE, "16 fields, not 82"],
     );
+    let short = format!("id,{}\n1,{}", names("c").replace(",c80", ""), &puzzle[..159]);
+    assert_reads(short, &["which are the 81 cells"]);
     assert_reads(format!("{header},variant\n1,{puzzle},killer"), &["not supported"]);
     assert_reads(
         format!("{}\n1,{puzzle}", header.split(',').sorted().join(",")),
@@ -53,6 +55,7 @@ fn without_a_header_the_rows_tell_where_the_cells_start() {
     };
     assert_reads(table(|index, cells| format!("{index},{cells}")), &boards);
     assert_reads(table(|index, cells| format!("p-{index},{cells}")), &boards);
+    assert_reads(table(|index, cells| format!("#{index},{cells}")), &boards);
     assert_reads(table(|_, cells| format!("{cells},easy")), &boards);
     assert_reads(table(|index, cells| format!("{cells},{}", index * 5)), &boards);
     assert_reads(table(|_, cells| format!("{cells},")), &boards);

@@ -119,7 +119,11 @@ impl Text {
                 self.block.title = None;
             }
         } else if is_comment(start) && !self.table.has_hash_row(start) {
-            self.comment(line, raw, sink);
+            // A row of cells may start with an id such as `#12`.
+            let may_be_row = start.starts_with('#') && !start.starts_with("# ");
+            if !(may_be_row && self.wide_line(line, &text, sink)) {
+                self.comment(line, raw, sink);
+            }
         } else if let Some(section) = section(start) {
             self.finish(sink);
             self.in_saved_state = !matches!(section, "puzzle" | "solution");
