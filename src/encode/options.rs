@@ -1,13 +1,12 @@
 //! The choices that shape a formula.
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::cnf::Amo;
 use crate::model::names;
 
 /// Which constraints state the rules.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Encoding {
@@ -30,7 +29,7 @@ names!(Encoding parsed as "encoding" {
 });
 
 /// How clues enter a formula.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ClueMode {

@@ -64,7 +64,7 @@ pub fn all(spec: &Spec) -> Result<Vec<Configuration>, SpecError> {
             options.sat.amo = Some(*amo);
             options.sat.clues = Some(*clues);
             options.sat.keep_duplicates = spec.keep_duplicates;
-            let words = [engine.clone(), word(encoding), word(amo), word(clues)];
+            let words = [engine.clone(), encoding.to_string(), amo.to_string(), clues.to_string()];
             let varying = words.into_iter().zip(lengths).filter(|&(_, length)| length > 1);
             add(&options, varying.map(|(word, _)| word).collect());
         }

@@ -11,14 +11,13 @@ mod pairwise;
 mod product;
 mod sequential;
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use super::{ClauseSink, Lit, VariablePool};
 use crate::model::names;
 
 /// A way to say that at most one of n literals holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Amo {
