@@ -7,7 +7,7 @@ use std::io::BufRead;
 
 use itertools::Itertools;
 
-use super::line::read_line;
+use super::limits::{push_literal, read_line, reserve_model};
 use super::{Lit, Model};
 
 /// What a solver claims of a formula.
@@ -40,6 +40,7 @@ enum Verdict {
     Unknown,
 }
 
+#[derive(Default)]
 struct Parser {
     variables: u32,
     verdict: Option<Verdict>,
@@ -47,13 +48,13 @@ struct Parser {
     bare: bool,
     lits: Vec<Lit>,
     models: Vec<Model>,
+    models_size: usize,
 }
 
 impl Answer {
     /// Reads the answer to a formula with this many variables.
     pub(crate) fn read(mut input: impl BufRead, variables: u32) -> Result<Self, AnswerError> {
-        let mut parser =
-            Parser { variables, verdict: None, bare: false, lits: Vec::new(), models: Vec::new() };
+        let mut parser = Parser { variables, ..Parser::default() };
         let mut line = Vec::new();
         for number in 1.. {
             let fault = |cause| AnswerError::Line(number, cause);
@@ -120,7 +121,7 @@ impl Parser {
                 ));
             }
             match Lit::from_dimacs(number) {
-                Some(lit) => self.lits.push(lit),
+                Some(lit) => push_literal(&mut self.lits, lit)?,
                 None => self.end_model()?,
             }
         }
@@ -128,6 +129,7 @@ impl Parser {
     }
 
     fn end_model(&mut self) -> Result<(), String> {
+        reserve_model(&mut self.models_size, &self.lits)?;
         let model: Model = self.lits.iter().copied().collect();
         if let Some(lit) = self.lits.drain(..).find(|&lit| !model.holds(lit)) {
             return Err(format!("the model has both {} and {lit}", !lit));

@@ -18,7 +18,7 @@
 mod amo;
 mod answer;
 mod formula;
-mod line;
+mod limits;
 mod lit;
 mod reader;
 mod sink;

@@ -4,7 +4,7 @@ use std::io::BufRead;
 
 use itertools::Itertools;
 
-use super::line::read_line;
+use super::limits::{push_literal, read_line};
 use super::{ClauseSink, Lit};
 
 /// Why some text is not a DIMACS formula.
@@ -66,7 +66,7 @@ impl<R: BufRead> DimacsReader<R> {
                     return Err(self.error(cause));
                 };
                 if let Some(lit) = Lit::from_dimacs(number) {
-                    clause.push(lit);
+                    push_literal(&mut clause, lit).map_err(|cause| self.error(cause))?;
                 } else {
                     sink.add_clause(&clause);
                     clause.clear();

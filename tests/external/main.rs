@@ -8,6 +8,7 @@ mod explain;
 mod formats;
 mod hunts;
 mod kernels;
+mod play;
 mod scan;
 mod slurm;
 mod solvers;
