@@ -2,7 +2,7 @@
 //!
 //! A certificate is a folder with a manifest of claims, DIMACS formulas and LRAT proofs. A
 //! [`Certifier`] writes one. [`Certificate`] checks one with no engine and no search code, and
-//! believes nothing that it reads.
+//! believes nothing that it reads. The steps of an explanation have their own checker in [`steps`].
 //!
 //! ```
 //! use cluesat::certificate::{Certificate, Certifier, CertifyOptions};
@@ -27,6 +27,7 @@ mod formula;
 mod lrat;
 mod manifest;
 mod prove;
+pub mod steps;
 #[cfg(test)]
 mod tests;
 mod totalizer;

@@ -14,7 +14,6 @@
 //! | puzzles with very few or very many clues | [`hunt::Hunt`] |
 //! | the smallest clue sets with no solution | [`unsat::smallest_unsolvable`] |
 //! | the faults and duplicates of a data set | [`audit`] |
-//! | a flaw in an explanation | [`steps::StepChecker`] |
 //!
 //! A search with many results shows each to a closure, which can end it by returning
 //! [`Break`](std::ops::ControlFlow::Break). A search that its budget cuts short returns an error, so
@@ -57,7 +56,6 @@ pub mod minimum;
 pub mod near;
 pub mod pattern;
 pub mod scan;
-pub mod steps;
 pub mod unavoidable;
 pub mod unsat;
 pub mod why;

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 
+use cluesat::certificate::steps::StepChecker;
 use cluesat::deduce::{Step, Technique, Techniques, explain};
 use cluesat::engine::{EngineOptions, Verdict};
 use cluesat::format::{ReadOptions, Reader};
 use cluesat::model::{Budget, Puzzle};
-use cluesat::search::steps::StepChecker;
 
 use crate::corpus;
 use crate::support::*;

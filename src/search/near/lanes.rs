@@ -32,7 +32,7 @@ pub(crate) struct Lanes {
 impl Lanes {
     pub(crate) fn new(level: Level) -> Self {
         let (cover, states) = Default::default();
-        Self { level: vectors(level), cover, states, dead: Mask::ALL, solved: Mask::NONE }
+        Self { level: level.tokens(), cover, states, dead: Mask::ALL, solved: Mask::NONE }
     }
 
     /// Sets the clues that all lanes share. [`Self::reset`] comes next.
@@ -198,15 +198,4 @@ impl Lanes {
 /// The digits of a puzzle that a search has accepted.
 pub(crate) fn givens(puzzle: &Puzzle) -> &[u8] {
     puzzle.givens().expect("searches refuse pencilmark puzzles when they are set up")
-}
-
-/// The token of the vector library that stands for one of our levels.
-fn vectors(level: Level) -> fearless_simd::Level {
-    let best = fearless_simd::Level::new();
-    match level {
-        Level::Portable => fearless_simd::Level::baseline(),
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx2 => best.as_avx2().map_or(best, fearless_simd::Level::Avx2),
-        _ => best,
-    }
 }

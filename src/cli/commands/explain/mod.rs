@@ -11,6 +11,7 @@ use std::sync::Mutex;
 
 use itertools::Itertools;
 
+use crate::certificate::steps::StepChecker;
 use crate::cli::batch::{self, Answers};
 use crate::cli::context::Context;
 use crate::cli::flags::InputArgs;
@@ -19,7 +20,6 @@ use crate::cli::status::{Outcome, Status, note};
 use crate::deduce::{self, Explanation, Grade, Inference, Step, Technique, Techniques};
 use crate::format::Record;
 use crate::model::{Puzzle, Stopped};
-use crate::search::steps::StepChecker;
 
 /// Solve step by step, as a person would
 ///

@@ -9,13 +9,13 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::conclusion::Conclusion;
+use crate::certificate::steps::StepChecker;
 use crate::cli::context::Context;
 use crate::cli::status::{Failure, Outcome};
 use crate::cli::stdin::Stdin;
 use crate::deduce::{Inference, region_name};
 use crate::format::{ReadError, ReadOptions, Reader, Record};
 use crate::model::{Clue, Digit, Rules, RulesSpec};
-use crate::search::steps::StepChecker;
 use crate::store::FileError;
 
 #[derive(Deserialize)]

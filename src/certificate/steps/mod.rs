@@ -3,7 +3,7 @@
 //! ```
 //! use cluesat::deduce::{Step, Techniques, explain};
 //! use cluesat::model::{Budget, Puzzle, Rules};
-//! use cluesat::search::steps::StepChecker;
+//! use cluesat::certificate::steps::StepChecker;
 //!
 //! let budget = Budget::unlimited();
 //! let puzzle = Puzzle::parse(&Rules::classic(4)?, "..1.3.....32....")?;
