@@ -2,10 +2,10 @@
 //! and read again. The input's length chooses the flags, so that any sample file serves as a seed.
 #![no_main]
 
-use std::io::Cursor;
+use std::io::{self, Cursor};
 
-use cluesat::format::{Format, ReadOptions, Reader, Record, csv_header, csv_row, framed_grid};
-use cluesat::format::{header_line, svg_sheet};
+use cluesat::format::{Format, ReadOptions, Reader, Record};
+use cluesat::format::{svg_sheet, write_csv, write_grids, write_lines};
 
 fn options(choice: usize) -> ReadOptions {
     let mut options = ReadOptions::default();
@@ -30,7 +30,10 @@ fn options(choice: usize) -> ReadOptions {
     options
 }
 
-fn assert_reads_back(text: String, record: &Record) {
+fn assert_reads_back(record: &Record, write: impl Fn(&mut Vec<u8>) -> io::Result<()>) {
+    let mut text = Vec::new();
+    write(&mut text).unwrap();
+    let text = String::from_utf8(text).unwrap();
     let again: Vec<_> = Reader::new(Cursor::new(text.clone()), "", &Default::default()).collect();
     let [Ok(again)] = &again[..] else { panic!("{text} gave {again:?}") };
     assert_eq!(again.puzzle.to_pencilmarks(), record.puzzle.to_pencilmarks(), "{text}");
@@ -42,9 +45,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         match item {
             Err(error) => assert!(!error.to_string().contains(char::is_control)),
             Ok(record) if index == 0 => {
-                let header = header_line(record.puzzle.rules(), false);
-                assert_reads_back(format!("{header}\n{}", framed_grid(&record)), &record);
-                assert_reads_back(csv_header(false) + &csv_row(&record, None), &record);
+                assert_reads_back(&record, |text| write_lines(text, [&record]));
+                assert_reads_back(&record, |text| write_grids(text, [&record]));
+                assert_reads_back(&record, |text| write_csv(text, [&record]));
                 let picture = svg_sheet(&[(record, None)]);
                 assert!(!picture.contains(|c: char| c.is_control() && c != '\n'));
             }

@@ -3,16 +3,17 @@
 
 use std::io::Cursor;
 
-use cluesat::format::{header_line, read_rules};
-use cluesat::model::Rules;
+use cluesat::format::{Reader, Record, read_rules, write_lines};
+use cluesat::model::{Puzzle, Rules};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(mut spec) = read_rules(Cursor::new(bytes.to_vec()), "rules") else { return };
     spec.size = spec.implied_size().or(Some(6));
     let Ok(rules) = Rules::new(&spec) else { return };
-    let header = header_line(&rules, false);
-    if let Some(start) = header.find('{') {
-        let again = read_rules(Cursor::new(header[start..].to_owned()), "header").unwrap();
-        assert_eq!(Rules::new(&again).unwrap().regions(), rules.regions());
-    }
+    let empty = Puzzle::from_givens(&rules, vec![0; rules.cell_count()]).unwrap();
+    let mut text = Vec::new();
+    write_lines(&mut text, [&Record::new(empty)]).unwrap();
+    let again =
+        Reader::new(Cursor::new(text), "line", &Default::default()).next().unwrap().unwrap();
+    assert_eq!(again.puzzle.rules().regions(), rules.regions());
 });

@@ -1,8 +1,9 @@
 //! The symbols that stand for digits.
 
+use std::fmt;
 use std::str::FromStr;
 
-use super::error::quoted;
+use crate::model::{UnknownName, named};
 
 /// The largest size at which a cell is one symbol.
 pub(super) const MAX_SYMBOL_SIZE: usize = 35;
@@ -11,12 +12,13 @@ pub(super) const MAX_SYMBOL_SIZE: usize = 35;
 ///
 /// ```
 /// use cluesat::format::Alphabet;
+/// use cluesat::model::{Puzzle, Rules};
 ///
-/// let hex: Alphabet = "0-F".parse()?;
-/// let mut board = *b"1.AG";
-/// hex.respell(&mut board);
-/// assert_eq!(&board, b"0.9F");
-/// # Ok::<(), String>(())
+/// let letters: Alphabet = "A-P".parse()?;
+/// assert!(letters.suits(4) && !letters.suits(27));
+/// let puzzle = Puzzle::parse(&Rules::classic(4)?, "..1.3.....32....")?;
+/// assert_eq!(letters.spell(&puzzle), "..A.C.....CB....");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -46,15 +48,22 @@ impl Alphabet {
     }
 
     /// Its first and last symbol at a size, such as `0-F`.
-    pub fn name(self, size: usize) -> String {
+    pub(crate) fn name(self, size: usize) -> String {
         let symbols = self.symbols();
         let last = symbols[size.clamp(1, symbols.len()) - 1];
         format!("{}-{}", char::from(symbols[0]), char::from(last))
     }
 
+    /// The one-line form of a puzzle or grid in this alphabet, which must [suit](Self::suits) its size.
+    pub fn spell(self, board: &impl fmt::Display) -> String {
+        let mut symbols = board.to_string().into_bytes();
+        self.respell(&mut symbols);
+        String::from_utf8_lossy(&symbols).into_owned()
+    }
+
     /// Turns a board in the standard spelling into this alphabet, which must suit its size.
     #[inline]
-    pub fn respell(self, board: &mut [u8]) {
+    pub(crate) fn respell(self, board: &mut [u8]) {
         if self == Self::Standard {
             return;
         }
@@ -66,7 +75,7 @@ impl Alphabet {
 
     /// Whether a board spelled in this alphabet shows that it is, so that nothing has to say so.
     #[inline]
-    pub fn is_evident(self, size: usize, board: &[u8]) -> bool {
+    pub(crate) fn is_evident(self, size: usize, board: &[u8]) -> bool {
         (self == Self::Standard && size != 16) || Self::shown_by(size, board) == Some(self)
     }
 
@@ -148,11 +157,18 @@ pub(super) fn is_blank_letter(size: usize, symbol: u8) -> bool {
     size <= 16 && symbol.eq_ignore_ascii_case(&b'x')
 }
 
+/// Its range at size 16, which names it at any size.
+impl fmt::Display for Alphabet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name(16))
+    }
+}
+
 /// Reads a range such as `0-F`, the symbols written out, or `standard`, `hex` or `letters`.
 impl FromStr for Alphabet {
-    type Err = String;
+    type Err = UnknownName;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
         let name = text.trim().to_ascii_uppercase();
         let is_named = |&(alphabet, word): &(Self, &str)| match name.as_bytes() {
             [first, b'-', last] => {
@@ -164,8 +180,9 @@ impl FromStr for Alphabet {
         };
         let all =
             [(Self::Standard, "STANDARD"), (Self::FromZero, "HEX"), (Self::Letters, "LETTERS")];
-        all.into_iter().find(is_named).map(|(alphabet, _)| alphabet).ok_or_else(|| {
-            format!("{} is not an alphabet; give a range such as 1-G, 0-F or A-P", quoted(text))
-        })
+        match all.into_iter().find(is_named) {
+            Some((alphabet, _)) => Ok(alphabet),
+            None => named("alphabet", &all.map(|(alphabet, _)| alphabet), text),
+        }
     }
 }

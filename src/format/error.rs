@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::printable;
+use crate::model::UnknownName;
 
 /// A part of an input that cannot be read: where it is, and why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,7 +22,7 @@ pub struct ReadError {
 
 impl ReadError {
     /// An error about a line, or about the whole input.
-    pub fn new(source_name: &str, line: Option<u64>, cause: impl fmt::Display) -> Self {
+    pub(crate) fn new(source_name: &str, line: Option<u64>, cause: impl fmt::Display) -> Self {
         Self { source_name: source_name.to_owned(), line, column: None, cause: cause.to_string() }
     }
 }
@@ -87,5 +88,12 @@ fn clipped(text: &str, length: usize) -> Cow<'_, str> {
     match text.char_indices().nth(length) {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),
+    }
+}
+
+/// Lets `?` give an unknown name as the cause of a record's fault.
+impl From<UnknownName> for String {
+    fn from(unknown: UnknownName) -> Self {
+        unknown.to_string()
     }
 }

@@ -32,13 +32,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// Writes compact JSON that is safe on a terminal: it also escapes the control codes that JSON
 /// allows as they are.
-///
-/// ```
-/// let mut json = Vec::new();
-/// cluesat::format::write_json(&mut json, "é\u{9b}2J")?;
-/// assert_eq!(json, r#""é\u009b2J""#.as_bytes());
-/// # Ok::<(), std::io::Error>(())
-/// ```
 pub fn write_json(out: impl Write, value: &(impl Serialize + ?Sized)) -> io::Result<()> {
     Ok(value.serialize(&mut Serializer::with_formatter(out, TerminalSafe))?)
 }

@@ -8,6 +8,9 @@ use super::stated::rules_in;
 use super::{Alphabet, printable};
 use crate::model::Rules;
 
+/// The header that leaves the rules to the length of each line, as at the start of a file.
+pub(super) const DEFAULT_HEADER: &str = "# rules: default";
+
 /// Whether a line alone would not read back as a puzzle of these rules and this kind.
 pub fn needs_header(rules: &Rules, pencilmarks: bool) -> bool {
     // These are the lengths that are both a square and a cube, in their less usual meaning.
@@ -15,17 +18,9 @@ pub fn needs_header(rules: &Rules, pencilmarks: bool) -> bool {
 }
 
 /// The `#` line that states the rules for the lines after it, up to the next such line.
-///
-/// ```
-/// use cluesat::{format::header_line, model::Rules};
-///
-/// let line = header_line(&Rules::classic(4)?, true);
-/// assert_eq!(line, r#"# rules: {"version":1,"size":4,"box":"2x2"}"#);
-/// # Ok::<(), cluesat::model::RulesError>(())
-/// ```
 pub fn header_line(rules: &Rules, pencilmarks: bool) -> String {
     if !needs_header(rules, pencilmarks) {
-        return "# rules: default".into();
+        return DEFAULT_HEADER.into();
     }
     format!("# rules: {}", serde_json::json!(rules))
 }

@@ -5,19 +5,19 @@
 use crate::model::Rules;
 
 /// The most bytes in a line of text.
-pub const LINE_LENGTH: usize = 16 << 20;
+pub(super) const LINE_LENGTH: usize = 16 << 20;
 /// The most unpacked bytes in a record, counted with whatever was skipped on the way to it.
-pub const RECORD_SIZE: usize = 32 << 20;
+pub(super) const RECORD_SIZE: usize = 32 << 20;
 /// The most lines, JSON values or XML tags that may be skipped on the way to a record.
-pub const SKIPPED_LINES: usize = 1_000_000;
+pub(super) const SKIPPED_LINES: usize = 1_000_000;
 /// The most levels of brackets in JSON, or of elements in XML.
-pub const NESTING: usize = 32;
+pub(super) const NESTING: usize = 32;
 /// The most fields in a row of a table, a JSON object or an XML tag.
-pub const FIELDS: usize = 1_000_000;
+pub(super) const FIELDS: usize = 1_000_000;
 /// The most characters in the packed part of an f-puzzles link.
-pub const LINK_LENGTH: usize = 32 << 10;
+pub(super) const LINK_LENGTH: usize = 32 << 10;
 /// The most records in a row that may be unreadable.
-pub const FAULTS_IN_A_ROW: usize = 10_000;
+pub(super) const FAULTS_IN_A_ROW: usize = 10_000;
 
 /// The lines of the largest grid with a rule between each two rows.
 pub(super) const GRID_LINES: usize = 2 * Rules::MAX_SIZE + 1;

@@ -1,5 +1,6 @@
 //! The streaming reader, and its fast path for long lists of 9×9 lines.
 
+use std::fmt;
 use std::io::{self, Read};
 
 use memchr::memchr;
@@ -59,7 +60,7 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// A reader of `source`, which errors call `name`.
+    /// A reader of `source`, which errors call `name`. Put a `String` in an [`io::Cursor`].
     pub fn new(source: impl Read + Send + 'static, name: &str, options: &ReadOptions) -> Self {
         Self {
             name: name.into(),
@@ -75,7 +76,7 @@ impl Reader {
 
     /// Whether the next record can likely be had without waiting for the source.
     #[inline]
-    pub fn has_buffered(&self) -> bool {
+    pub(crate) fn has_buffered(&self) -> bool {
         self.source.has_whole_line()
             || self.sink.has_ready()
             || match &self.state {
@@ -196,6 +197,12 @@ impl Reader {
         self.is_cut_short = true;
         self.source = Source::new(io::empty());
         self.sink.reject(fault);
+    }
+}
+
+impl fmt::Debug for Reader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").field("name", &self.name).finish_non_exhaustive()
     }
 }
 

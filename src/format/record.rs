@@ -2,11 +2,8 @@
 
 use std::str::FromStr;
 
-use itertools::Itertools;
-
 use super::Alphabet;
-use super::error::quoted;
-use crate::model::{Grid, Puzzle, RulesSpec};
+use crate::model::{Grid, Puzzle, RulesSpec, UnknownName, named, names};
 
 /// A way to write puzzles. The reader tells them apart by content, so naming one only settles doubts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,18 +30,19 @@ pub enum Format {
     FPuzzles,
 }
 
+names!(Format {
+    Auto = "auto",
+    Line = "line",
+    Grid = "grid",
+    Pencilmarks = "pencilmarks",
+    Csv = "csv",
+    Json = "json",
+    OpenSudoku = "opensudoku",
+    Solo = "solo",
+    FPuzzles = "f-puzzles",
+});
+
 impl Format {
-    const NAMES: &[(&str, Self)] = &[
-        ("auto", Self::Auto),
-        ("line", Self::Line),
-        ("grid", Self::Grid),
-        ("pencilmarks", Self::Pencilmarks),
-        ("csv", Self::Csv),
-        ("json", Self::Json),
-        ("opensudoku", Self::OpenSudoku),
-        ("solo", Self::Solo),
-        ("f-puzzles", Self::FPuzzles),
-    ];
     const OTHER_NAMES: &[(&str, Self)] = &[
         ("lines", Self::Line),
         ("sdk", Self::Grid),
@@ -57,31 +55,39 @@ impl Format {
 }
 
 impl FromStr for Format {
-    type Err = String;
+    type Err = UnknownName;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let mut all = Self::NAMES.iter().chain(Self::OTHER_NAMES);
-        let known = all.find(|(name, _)| name.eq_ignore_ascii_case(text));
-        known.map(|&(_, format)| format).ok_or_else(|| {
-            let names = Self::NAMES.iter().map(|(name, _)| name).join(", ");
-            format!("unknown format {}; the formats are {names}", quoted(text))
-        })
+    fn from_str(word: &str) -> Result<Self, UnknownName> {
+        let other = Self::OTHER_NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        other.map_or_else(|| named("format", Self::ALL, word), |&(_, format)| Ok(format))
     }
 }
 
 /// What the user has said about an input.
-#[derive(Clone, Debug, Default)]
+///
+/// ```
+/// use cluesat::format::{ReadOptions, Reader};
+///
+/// let mut options = ReadOptions::default();
+/// options.column = Some("hard".into());
+/// let table = "easy,hard\n2.1.3.....32....,..1.3.....32....\n";
+/// let record = Reader::new(table.as_bytes(), "table.csv", &options).next().unwrap()?;
+/// assert_eq!(record.puzzle.clue_count(), 4);
+/// # Ok::<(), cluesat::format::ReadError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReadOptions {
     /// The rules. What they leave open is taken from the input.
     pub rules: RulesSpec,
-    /// The format.
+    /// The format. Under any but `Auto`, a full board is a solution only if a label says so.
     pub format: Format,
     /// The symbols, if they are not to be told from each board.
     pub alphabet: Option<Alphabet>,
     /// The column or JSON key that holds the puzzle: its name, or its place counted from 1.
     pub column: Option<String>,
-    /// Whether to fill in [`Record::solution`].
+    /// Whether to read [stated solutions](Record::stated_solution). A puzzle is then given out only
+    /// once what follows it has been seen.
     pub solutions: bool,
 }
 
@@ -97,9 +103,8 @@ pub struct Record {
     pub name: Option<String>,
     /// The symbols that it was written in.
     pub alphabet: Alphabet,
-    /// The solution that the input states, or why that is no grid. It is not held against the
-    /// clues, and is read only under [`ReadOptions::solutions`].
-    pub solution: Option<Box<Result<Grid, String>>>,
+    /// Boxed to keep records small, since most have none.
+    pub(crate) solution: Option<Box<Result<Grid, String>>>,
 }
 
 impl Record {
@@ -107,5 +112,22 @@ impl Record {
     #[inline]
     pub fn new(puzzle: Puzzle) -> Self {
         Self { puzzle, line: 1, name: None, alphabet: Alphabet::Standard, solution: None }
+    }
+
+    /// The solution that the input states, or why that is no grid. It is not held against the
+    /// clues, and is read only under [`ReadOptions::solutions`].
+    ///
+    /// ```
+    /// use cluesat::format::{ReadOptions, Reader};
+    ///
+    /// let mut options = ReadOptions::default();
+    /// options.solutions = true;
+    /// let text = "..1.3.....32....\nSolution: 2314341241324321\n";
+    /// let record = Reader::new(text.as_bytes(), "text", &options).next().unwrap()?;
+    /// assert!(record.stated_solution().is_some_and(|grid| grid.is_err()));
+    /// # Ok::<(), cluesat::format::ReadError>(())
+    /// ```
+    pub fn stated_solution(&self) -> Option<Result<&Grid, &str>> {
+        Some(self.solution.as_deref()?.as_ref().map_err(String::as_str))
     }
 }

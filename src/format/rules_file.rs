@@ -10,14 +10,14 @@ use super::source::Source;
 use super::unpack::decoded;
 use crate::model::{Rules, RulesSpec};
 
-/// Reads a rules file: a [`RulesSpec`] as JSON.
+/// Reads a rules file: a [`RulesSpec`] as JSON. Fails if it cannot be opened, or as [`read_rules`] does.
 pub fn read_rules_file(path: &Path) -> Result<RulesSpec, ReadError> {
     let name = path.display().to_string();
     read_rules(File::open(path).map_err(|cause| Fault::new(cause).in_source(&name))?, &name)
 }
 
-/// Reads the content of a rules file, which errors call `name`. Rules that state or imply a size
-/// are checked too.
+/// Reads the content of a rules file, which errors call `name`. Fails if it is not such JSON,
+/// or if it states or implies a size and gives no valid rules of that size.
 ///
 /// ```
 /// let json = r#"{"version": 1, "jigsaw": ["AAAB", "ACBB", "CCDB", "CDDD"]}"#;

@@ -125,11 +125,7 @@ fn write(args: &Args, record: &Record, solution: Option<&Grid>, page: &mut Page)
         Target::Svg => Some(svg_sheet(&[(record.clone(), solution.cloned())])),
         Target::Line | Target::Pencilmarks | Target::Json => None,
     };
-    let spelled = solution.map(|grid| {
-        let mut symbols = grid.to_string().into_bytes();
-        record.alphabet.respell(&mut symbols);
-        String::from_utf8_lossy(&symbols).into_owned()
-    });
+    let spelled = solution.map(|grid| record.alphabet.spell(grid));
     match text {
         Some(text) if !page.json && args.to == Target::Grid => {
             page.set_style(record.puzzle.rules(), false);

@@ -5,9 +5,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::format::{
-    Alphabet, alphabet_line, as_givens, csv_header, csv_row, framed_grid, header_line,
-};
+use crate::format::{Alphabet, as_givens, write_csv, write_grids, write_lines};
 use crate::model::{BoxShape, DigitSet, Puzzle, Rules, Variant};
 
 fn random_rules(size: usize, rng: &mut ChaCha8Rng) -> Rules {
@@ -62,33 +60,29 @@ fn random_record(size: usize, rng: &mut ChaCha8Rng) -> Record {
     Record { name, alphabet: alphabet.unwrap_or_default(), ..Record::new(puzzle.unwrap()) }
 }
 
-fn as_line(record: &Record) -> String {
-    let (rules, mut symbols) = (record.puzzle.rules(), record.puzzle.to_string().into_bytes());
-    record.alphabet.respell(&mut symbols);
-    let mut lines = vec![header_line(rules, record.puzzle.is_pencilmark())];
-    if !record.alphabet.is_evident(rules.size(), &symbols) {
-        lines.push(alphabet_line(record.alphabet, rules.size()));
-    }
-    let name = record.name.as_ref().map(|name| format!(" # {name}"));
-    lines.push(String::from_utf8(symbols).unwrap() + &name.unwrap_or_default());
-    lines.join("\n") + "\n"
-}
-
 #[track_caller]
 fn assert_read_back(
     records: &[Record],
-    start: &str,
-    write: impl Fn(&Record) -> String,
+    write: impl Fn(&mut Vec<u8>, &[Record]) -> std::io::Result<()>,
     keeps_kind: bool,
 ) {
-    let text = start.to_owned() + &records.iter().map(&write).join("");
-    let mut found = read_with(text, &ReadOptions::default()).into_iter();
+    let written = |records: &[Record]| {
+        let mut text = Vec::new();
+        write(&mut text, records).unwrap();
+        String::from_utf8(text).unwrap()
+    };
+    let mut found = read_with(written(records), &ReadOptions::default()).into_iter();
     for record in records {
         let puzzle =
             as_givens(&record.puzzle).filter(|_| !keeps_kind).unwrap_or(record.puzzle.clone());
         let again = found.next().map(|again| again.map(|again| Record { line: 1, ..again }));
         let expected = Some(Ok(Record { puzzle, ..record.clone() }));
-        assert!(again == expected, "{:.900}\nfrom\n{:.3000}", format!("{again:?}"), write(record));
+        assert!(
+            again == expected,
+            "{:.900}\nfrom\n{:.3000}",
+            format!("{again:?}"),
+            written(std::slice::from_ref(record))
+        );
     }
     assert_eq!(found.next(), None);
 }
@@ -99,9 +93,7 @@ fn lines_grids_and_tables_keep_rules_clues_names_and_alphabets() {
     let small = [4, 4, 5, 6, 7, 8, 9, 9, 10, 12, 16, 16].into_iter().cycle().take(360);
     let sizes = small.chain([25, 25, 26, 27, 27, 35, 36, 36, 37, 49, 64, 81, 100, 125, 128]);
     let records = sizes.map(|size| random_record(size, rng)).collect_vec();
-    let as_grid =
-        |record: &Record| header_line(record.puzzle.rules(), false) + "\n" + &framed_grid(record);
-    assert_read_back(&records, "", as_line, true);
-    assert_read_back(&records, "", as_grid, false);
-    assert_read_back(&records, &csv_header(false), |record| csv_row(record, None), true);
+    assert_read_back(&records, |text, records| write_lines(text, records), true);
+    assert_read_back(&records, |text, records| write_grids(text, records), false);
+    assert_read_back(&records, |text, records| write_csv(text, records), true);
 }

@@ -1,6 +1,6 @@
 //! Reads text line by line, and decides for each line which format it belongs to.
 //!
-//! Nothing looks ahead to tell the format, so a puzzle typed or piped in is answered at once, and
+//! Nothing looks ahead to tell a line's format, so a puzzle typed or piped in is answered at once, and
 //! titles and comments may stand above any format.
 
 mod block;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{as_givens, spelled, symbol};
+use super::{as_givens, symbol};
 use crate::format::alphabet::MAX_SYMBOL_SIZE;
 use crate::format::header::{alphabet_line, name_line};
 use crate::format::{Alphabet, Record};
@@ -10,15 +10,6 @@ use crate::model::{BoxShape, Puzzle};
 
 /// A record as a framed grid, under the `#` lines for its name and alphabet. Its rules need a
 /// [`header_line`](crate::format::header_line) above that.
-///
-/// ```
-/// use cluesat::format::{Record, framed_grid};
-/// use cluesat::model::{Puzzle, Rules};
-///
-/// let record = Record::new(Puzzle::parse(&Rules::classic(4)?, "..1.3.....32....")?);
-/// assert!(framed_grid(&record).starts_with("+-----+-----+\n| . . | 1 . |\n"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 pub fn framed_grid(record: &Record) -> String {
     let (rules, alphabet) = (record.puzzle.rules(), record.alphabet);
     let size = rules.size();
@@ -26,7 +17,7 @@ pub fn framed_grid(record: &Record) -> String {
         Some(puzzle) => {
             let cell =
                 |cell| puzzle.given(cell).map_or(".".into(), |digit| symbol(digit, size, alphabet));
-            let is_evident = alphabet.is_evident(size, spelled(&puzzle, alphabet).as_bytes());
+            let is_evident = alphabet.is_evident(size, alphabet.spell(&puzzle).as_bytes());
             (rules.cells().map(cell).collect_vec(), is_evident)
         }
         None => (groups(&record.puzzle, alphabet), alphabet == Alphabet::Standard && size != 16),

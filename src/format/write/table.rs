@@ -1,6 +1,5 @@
 //! CSV that a spreadsheet can open without running anything.
 
-use super::spelled;
 use crate::format::table::needs_guard;
 use crate::format::{Alphabet, Record, needs_header, printable};
 use crate::model::Grid;
@@ -13,20 +12,10 @@ pub fn csv_header(with_solutions: bool) -> String {
 
 /// A record as a line of CSV. The rules and the alphabet are left empty where the puzzle implies them.
 ///
-/// ```
-/// use cluesat::format::{Record, csv_row};
-/// use cluesat::model::{Puzzle, Rules};
-///
-/// let mut record = Record::new(Puzzle::parse(&Rules::classic(4)?, "..1.3.....32....")?);
-/// record.name = Some("=A1".into());
-/// assert_eq!(csv_row(&record, None), "..1.3.....32....,'=A1,,\n");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-///
 /// `solution` is `None` for a table without that column, and `Some(None)` for a puzzle without one.
 pub fn csv_row(record: &Record, solution: Option<Option<&Grid>>) -> String {
     let Record { puzzle, alphabet, .. } = record;
-    let (rules, board) = (puzzle.rules(), spelled(puzzle, *alphabet));
+    let (rules, board) = (puzzle.rules(), alphabet.spell(puzzle));
     let is_plain =
         *alphabet == Alphabet::Standard && alphabet.is_evident(rules.size(), board.as_bytes());
     let name = printable(record.name.as_deref().unwrap_or_default());
@@ -38,7 +27,7 @@ pub fn csv_row(record: &Record, solution: Option<Option<&Grid>>) -> String {
             false => String::new(),
         }),
         Some(if is_plain { String::new() } else { alphabet.name(rules.size()) }),
-        solution.map(|grid| grid.map(|grid| spelled(grid, *alphabet)).unwrap_or_default()),
+        solution.map(|grid| grid.map(|grid| alphabet.spell(grid)).unwrap_or_default()),
     ];
     itertools::join(fields.into_iter().flatten().map(quoted), ",") + "\n"
 }

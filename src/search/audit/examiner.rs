@@ -1,5 +1,7 @@
 //! Finds what is wrong with each record by itself.
 
+use std::fmt;
+
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
@@ -31,7 +33,15 @@ pub struct Examiner {
     rules: Option<(Rules, Sha256)>,
 }
 
+impl fmt::Debug for Examiner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Examiner").field("kinds", &self.kinds).finish_non_exhaustive()
+    }
+}
+
 impl Examiner {
+    /// An examiner that looks for `kinds`. Give it the budget that `engine` was built with.
+    ///
     /// Unless `kinds` has isomorphs or overlap, a fingerprint takes each puzzle for a class of its own.
     pub fn new(engine: Box<dyn Engine>, kinds: &[FaultKind], budget: &Budget) -> Self {
         Self {
@@ -43,7 +53,11 @@ impl Examiner {
         }
     }
 
-    /// A report for each record. Engines are much faster with many at once.
+    /// A report for each record. Engines are much faster with many at once. Stated solutions are
+    /// checked if the records were read with [them](crate::format::ReadOptions::solutions).
+    ///
+    /// Fails if the engine does. A spent budget is no error here: it leaves a report
+    /// [incomplete](Report::is_complete).
     pub fn examine(&mut self, records: &[Record]) -> Result<Vec<Report>, EngineError> {
         let mut reports = records.iter().map(|record| self.start_report(record)).collect_vec();
         if self.wants(&[FaultKind::Unsolvable, FaultKind::Ambiguous, FaultKind::NonMinimal]) {
@@ -62,7 +76,7 @@ impl Examiner {
 
     fn start_report(&mut self, record: &Record) -> Report {
         let fingerprint = self.fingerprint(&record.puzzle);
-        let wrong = record.solution.as_deref().and_then(|stated| objection(&record.puzzle, stated));
+        let wrong = record.stated_solution().and_then(|stated| objection(&record.puzzle, stated));
         let faults = Vec::from_iter(wrong.map(Fault::WrongSolution));
         Report { faults, fingerprint, is_complete: fingerprint.is_some() }
     }
@@ -126,9 +140,9 @@ impl Examiner {
 }
 
 /// Why a stated solution does not solve a puzzle. This needs no solver.
-fn objection(puzzle: &Puzzle, stated: &Result<Grid, String>) -> Option<String> {
+fn objection(puzzle: &Puzzle, stated: Result<&Grid, &str>) -> Option<String> {
     match stated {
-        Err(cause) => Some(cause.clone()),
+        Err(cause) => Some(cause.into()),
         Ok(grid) => {
             let clue = puzzle.clues().find(|clue| !clue.holds_in(grid))?;
             Some(format!("it breaks the clue {}", clue.name(puzzle.rules())))

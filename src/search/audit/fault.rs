@@ -1,10 +1,6 @@
 //! What an audit can find.
 
-use std::str::FromStr;
-
-use itertools::Itertools;
-
-use crate::model::{Clue, Grid};
+use crate::model::{Clue, Grid, names};
 
 /// A kind of finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,41 +22,15 @@ pub enum FaultKind {
     Overlap,
 }
 
-impl FaultKind {
-    /// Every kind.
-    pub const ALL: &[Self] = &[
-        Self::Unsolvable,
-        Self::Ambiguous,
-        Self::NonMinimal,
-        Self::WrongSolution,
-        Self::Duplicate,
-        Self::Isomorph,
-        Self::Overlap,
-    ];
-
-    /// The name used in reports and by `--ignore`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Unsolvable => "unsolvable",
-            Self::Ambiguous => "ambiguous",
-            Self::NonMinimal => "non-minimal",
-            Self::WrongSolution => "wrong-solution",
-            Self::Duplicate => "duplicate",
-            Self::Isomorph => "isomorph",
-            Self::Overlap => "overlap",
-        }
-    }
-}
-
-impl FromStr for FaultKind {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let kinds = Self::ALL.iter().copied();
-        let known = kinds.clone().find(|kind| kind.name().eq_ignore_ascii_case(text.trim()));
-        known.ok_or_else(|| format!("the kinds are {}", kinds.map(Self::name).join(", ")))
-    }
-}
+names!(FaultKind parsed as "kind of finding" {
+    Unsolvable = "unsolvable",
+    Ambiguous = "ambiguous",
+    NonMinimal = "non-minimal",
+    WrongSolution = "wrong-solution",
+    Duplicate = "duplicate",
+    Isomorph = "isomorph",
+    Overlap = "overlap",
+});
 
 /// What is wrong with a record by itself, with the evidence.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -20,6 +20,7 @@
 //! assert_eq!(ledger.enter(reports[0].fingerprint.unwrap(), "first"), None);
 //! let repeat = ledger.enter(reports[1].fingerprint.unwrap(), "second").unwrap();
 //! assert_eq!((repeat.of, repeat.is_exact), ("first", false));
+//! assert_eq!(ledger.find(reports[2].fingerprint.unwrap()), None);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

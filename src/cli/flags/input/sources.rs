@@ -1,108 +1,12 @@
-//! Flags that say where the puzzles are and what their rules are.
+//! Opens each INPUT in turn: a file, standard input, or the puzzle itself.
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Cursor};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use crate::cli::status::Failure;
-use crate::format::{Alphabet, Format, ReadError, ReadOptions, Reader, Record, read_rules_file};
-use crate::model::{BoxShape, Rules, RulesSpec, Variant};
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Rules")]
-pub struct RulesArgs {
-    /// The number of digits [default: from the input, or 9]
-    #[arg(long, value_name = "N")]
-    pub size: Option<usize>,
-
-    /// Boxes of H rows by W columns [default: the squarest with H ≤ W]
-    #[arg(long = "box", value_name = "HxW")]
-    box_shape: Option<BoxShape>,
-
-    /// Any of latin, x, windoku, disjoint, anti-knight and anti-king, with commas between
-    #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    variant: Vec<Variant>,
-
-    /// A JSON file with any regions, jigsaw included
-    #[arg(long, value_name = "FILE")]
-    rules: Option<PathBuf>,
-}
-
-impl RulesArgs {
-    /// What the flags say, which may leave the size to the input.
-    pub fn spec(&self) -> Result<RulesSpec, Failure> {
-        let mut spec = self.rules.as_deref().map(read_rules_file).transpose()?.unwrap_or_default();
-        spec.size = agreed("--size", self.size, spec.size)?;
-        spec.box_shape = agreed("--box", self.box_shape, spec.box_shape)?;
-        spec.variants.extend(&self.variant);
-        if spec.implied_size().is_some() {
-            Rules::new(&spec)?;
-        }
-        Ok(spec)
-    }
-
-    /// The rules for a command that reads no puzzle: 9×9 unless the flags say otherwise.
-    pub fn rules(&self) -> Result<Rules, Failure> {
-        let mut spec = self.spec()?;
-        spec.size = spec.implied_size().or(Some(9));
-        Ok(Rules::new(&spec)?)
-    }
-}
-
-fn agreed<T: PartialEq + std::fmt::Display>(
-    flag: &str,
-    given: Option<T>,
-    in_file: Option<T>,
-) -> Result<Option<T>, Failure> {
-    match (given, in_file) {
-        (Some(given), Some(in_file)) if given != in_file => Err(Failure::error(format_args!(
-            "{flag} is {given}, but the rules file says {in_file}"
-        ))),
-        (given, in_file) => Ok(given.or(in_file)),
-    }
-}
-
-#[derive(clap::Args)]
-pub struct InputArgs {
-    /// A file, `-`, or the puzzle itself [default: standard input]
-    #[arg(value_name = "INPUT", help_heading = "Arguments")]
-    pub inputs: Vec<OsString>,
-
-    /// One of line, grid, pencilmarks, csv, json, opensudoku, solo and f-puzzles [default: from the content]
-    #[arg(long, value_name = "FORMAT", help_heading = "Input")]
-    format: Option<Format>,
-
-    /// The symbols of large boards: 1-G, 0-F or A-P, and likewise at other sizes [default: from the content]
-    #[arg(long, value_name = "RANGE", help_heading = "Input")]
-    alphabet: Option<Alphabet>,
-
-    /// The column or JSON key that holds the puzzle, by name or counted from 1
-    #[arg(long, value_name = "NAME", help_heading = "Input")]
-    column: Option<String>,
-
-    #[command(flatten)]
-    pub rules: RulesArgs,
-}
-
-impl InputArgs {
-    /// The records of every INPUT in turn, or of standard input if there is none.
-    pub fn open(&self) -> Result<Input, Failure> {
-        Ok(Input::new(self.inputs.clone(), self.options()?))
-    }
-
-    /// What the flags say about every input.
-    pub fn options(&self) -> Result<ReadOptions, Failure> {
-        Ok(ReadOptions {
-            rules: self.rules.spec()?,
-            format: self.format.unwrap_or_default(),
-            alphabet: self.alphabet,
-            column: self.column.clone(),
-            ..ReadOptions::default()
-        })
-    }
-}
+use crate::format::{ReadError, ReadOptions, Reader, Record};
 
 /// The records of several sources, one after another.
 pub struct Input {
