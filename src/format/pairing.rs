@@ -10,8 +10,8 @@ use crate::model::Puzzle;
 
 /// The words that may stand beside "solution" in a label.
 const FILLERS: &[&str] = &[
-    "board", "correct", "final", "for", "found", "full", "grid", "here", "is", "its", "key", "no",
-    "of", "puzzle", "puzzles", "sudoku", "the", "to",
+    "board", "complete", "correct", "final", "for", "found", "full", "grid", "here", "is", "its",
+    "key", "no", "of", "puzzle", "puzzles", "sudoku", "the", "to", "unique",
 ];
 
 /// Words that announce a solution.
@@ -38,7 +38,7 @@ impl Label {
             match word {
                 "solution" | "answer" | "solved" => label = Some(Self::Plain),
                 "solutions" | "answers" => label = Some(Self::Heading),
-                _ if is_number(word) => is_numbered = true,
+                _ if is_number(word) && word.len() < 8 => is_numbered = true,
                 // "Solution no. 3" is a label, and "no solution" is none.
                 "no" if label.is_none() => return None,
                 _ if FILLERS.contains(&word) => {}

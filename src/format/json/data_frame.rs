@@ -1,12 +1,13 @@
-//! Tables as pandas writes them with the orients `split` and `columns`.
+//! Tables as pandas writes them where a record is not simply an object with a board in it.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 use serde_json::value::RawValue;
 
 use super::{Entries, content, parsed};
+use crate::format::board::is_number;
 use crate::format::fields::{self, Field, board_in};
 use crate::format::keys::Role;
 use crate::format::sink::Draft;
@@ -35,13 +36,18 @@ impl<'a> DataFrame<'a> {
     pub fn of(entries: &'a [(String, &'a RawValue)], options: &ReadOptions) -> Option<Self> {
         let ((names, rows), beside) = match split(entries) {
             Some(table) => (table, entries),
-            None => (by_columns(entries, options)?, &[][..]),
+            None => match by_lists(entries, options) {
+                Some(table) => (table, entries),
+                None => (one_row(entries).or_else(|| by_columns(entries, options))?, &[][..]),
+            },
         };
         let field = |(key, value): &'a (String, &'a RawValue)| {
             let role = Role::of(key, 0, &ReadOptions::default());
             Some(Field { key, role, text: content(value.get()).ok()? })
         };
-        let beside = beside.iter().map(field).collect::<Option<_>>()?;
+        let is_column = HashSet::<_>::from_iter(names.iter().map(|name| &**name));
+        let beside = beside.iter().filter(|(key, _)| !is_column.contains(key.as_str()));
+        let beside = beside.map(field).collect::<Option<_>>()?;
         let roles = names.iter().enumerate().map(|(at, name)| Role::of(name, at, options));
         let roles = roles.collect_vec();
         let cells = CellColumns::named(&names).filter(|_| options.column.is_none());
@@ -80,10 +86,6 @@ type Table<'a> = (Vec<Cow<'a, str>>, Vec<Row<'a>>);
 /// `{"columns": ["puzzle"], "index": [0], "data": [["…"]]}`
 fn split<'a>(entries: &[(String, &'a RawValue)]) -> Option<Table<'a>> {
     let entry = |name| entries.iter().find(|(key, _)| key == name).map(|(_, value)| value.get());
-    let items = |list: &'a str| {
-        let items = parsed::<Vec<&RawValue>>(list).ok()?;
-        (items.len() <= limits::FIELDS).then(|| items.into_iter().map(RawValue::get).collect_vec())
-    };
     let (names, data) = (items(entry("columns")?)?, entry("data")?);
     // With a column for each of a grid's, the whole table is one board.
     if board_in(data).is_some_and(|board| board.side == Some(names.len())) {
@@ -98,6 +100,44 @@ fn split<'a>(entries: &[(String, &'a RawValue)]) -> Option<Table<'a>> {
     Some((names.into_iter().map(content).try_collect().ok()?, rows))
 }
 
+/// `{"puzzle": ["…"], "solution": ["…"]}`
+fn by_lists<'a>(entries: &'a [(String, &'a RawValue)], options: &ReadOptions) -> Option<Table<'a>> {
+    let lists = entries.iter().enumerate().filter(|(_, (_, value))| value.get().starts_with('['));
+    let role = |(place, (key, _)): (usize, &(String, _))| Role::of(key, place, options);
+    lists.clone().find(|&list| role(list) == Role::Solution)?;
+    let (_, (_, puzzles)) = lists.clone().find(|&list| role(list) <= Role::Puzzle)?;
+    let anchors = items(puzzles.get()).filter(|_| board_in(puzzles.get()).is_none())?;
+    board_in(anchors.first()?)?;
+    let column = |(_, (name, list)): (usize, &'a (String, &'a RawValue))| {
+        Some((Cow::from(name), items(list.get()).filter(|items| items.len() == anchors.len())?))
+    };
+    let (names, columns): (Vec<_>, Vec<_>) = lists.filter_map(column).unzip();
+    let row = |(index, &anchor)| Row {
+        anchor,
+        label: None,
+        values: columns.iter().map(|column: &Vec<&'a str>| column[index]).collect(),
+    };
+    Some((names, anchors.iter().enumerate().map(row).collect()))
+}
+
+/// `{"c0": 5, "c1": 0, …}`
+fn one_row<'a>(entries: &'a [(String, &'a RawValue)]) -> Option<Table<'a>> {
+    let values = entries.iter().map(|(_, value)| value.get());
+    values.clone().filter(|value| value.len() <= "null".len()).nth(80)?;
+    let names = entries.iter().map(|(name, _)| Cow::from(name)).collect_vec();
+    CellColumns::named(&names)?;
+    let values = values.collect_vec();
+    let is_whole_board = |value: &&str| board_in(value).is_some_and(|board| board.is_whole());
+    (!values.iter().any(is_whole_board))
+        .then(|| (names, vec![Row { anchor: values[0], label: None, values }]))
+}
+
+/// The items of an array.
+fn items(list: &str) -> Option<Vec<&str>> {
+    let items = parsed::<Vec<&RawValue>>(list).ok()?;
+    (items.len() <= limits::FIELDS).then(|| items.into_iter().map(RawValue::get).collect())
+}
+
 /// `{"puzzle": {"0": "…"}, "solution": {"0": "…"}}`
 fn by_columns<'a>(
     entries: &'a [(String, &'a RawValue)],
@@ -109,7 +149,9 @@ fn by_columns<'a>(
     let names = entries.iter().map(|(name, _)| Cow::from(name)).collect_vec();
     let role = |name: &str, place| Role::of(name, place, options);
     let lead = (0..names.len()).min_by_key(|&place| role(&names[place], place))?;
-    if role(&names[lead], lead) > Role::Board {
+    // With numbers for names, the columns could as well be rows.
+    let are_cells = !is_number(&names[lead]) && CellColumns::named(&names).is_some();
+    if role(&names[lead], lead) > Role::Board && !are_cells {
         return None;
     }
     let column = |place: usize| parsed(entries[place].1.get()).ok().map(|Entries(cells)| cells);
@@ -121,7 +163,7 @@ fn by_columns<'a>(
     let has_board = leading
         .iter()
         .any(|(_, value)| content(value.get()).is_ok_and(|text| board_in(&text).is_some()));
-    let is_table = has_board
+    let is_table = (has_board || are_cells)
         && leading.iter().all(is_cell)
         && leading.iter().map(|(label, _)| label).all_unique()
         && leading.len() * names.len() <= 4 * limits::FIELDS;

@@ -109,17 +109,16 @@ impl Json {
             let passed = &self.text.as_bytes()[self.reached.1..place.start];
             let line = self.reached.0 + memchr::memchr_iter(b'\n', passed).count() as u64;
             self.reached = (line, place.start);
-            let is_whole_value = place.end == self.text.len();
             let node = Node { whole: &self.text, line, around: pending, sink };
             match node.look_at(&self.text[place]) {
                 Ok(Found::Inner(inner)) => self.pending.extend(inner.into_iter().rev()),
                 Ok(Found::Nothing) => {}
                 Ok(Found::Summary) => self.fruitless = None,
-                Ok(Found::Board(draft)) if is_whole_value => {
+                Ok(Found::Board(draft)) => {
                     sink.offer_placed(*draft, |_| None);
                     self.fruitless = None;
                 }
-                Ok(Found::Board(draft) | Found::Record(draft)) => sink.offer(line, Ok(*draft)),
+                Ok(Found::Record(draft)) => sink.offer(line, Ok(*draft)),
                 Ok(Found::Rows(rows)) => {
                     rows.into_iter().for_each(|(line, draft)| sink.offer(line, draft));
                 }
@@ -270,7 +269,8 @@ impl Node<'_> {
             return Ok(Found::Record(Box::new(draft)));
         }
         let rules = Arc::new(fields::rules(&fields, &self.around.rules, options)?);
-        let inner = fields.iter().filter(|field| field.role <= Role::Other).filter_map(|field| {
+        let may_hold_records = |field: &&Field| field.role <= Role::Other && field.key != "schema";
+        let inner = fields.iter().filter(may_hold_records).filter_map(|field| {
             let Cow::Borrowed(text) = field.text else { return None };
             let is_list =
                 text.starts_with('[') && (field.role < Role::Other || text.contains("\"puzzle\""));

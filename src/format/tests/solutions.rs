@@ -92,6 +92,8 @@ fn a_damaged_solution_is_never_passed_over() {
             format!("puzzle,solution\n{PUZZLE},{GRID}\n{PUZZLE},{solution}"),
             format!("a,b\n{PUZZLE},{GRID}\n{PUZZLE},{solution}"),
             format!("{SPARSE}\n{PUZZLE}\nSolution:\n{solution}"),
+            format!("{SPARSE}\n{PUZZLE}\nSolution: {solution}"),
+            format!("{SPARSE}\n{}\nSolution (unique):\n{solution}", plain(PUZZLE)),
             format!("{SPARSE}\n{{\"puzzle\": \"{PUZZLE}\", \"solution\": \"{solution}\"}}"),
         ] {
             let found = stated(&text);

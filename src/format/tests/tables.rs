@@ -81,9 +81,21 @@ fn a_data_frame_reads_alike_in_every_orient() {
         format!(
             r#"{{"4": {{"solution": "{GRID}", "puzzle": "{PUZZLE}"}}, "5": {{"puzzle": "{SPARSE}"}}}}"#
         ),
+        format!(r#"{{"puzzle": ["{PUZZLE}", "{SPARSE}"], "solution": ["{GRID}", null]}}"#),
+        format!(r#"[["{PUZZLE}", "{GRID}"], ["{SPARSE}"]]"#),
+        format!(
+            r#"{{"schema": {{"fields": [{{"name": "puzzle"}}]}},
+                "data": [{{"puzzle": "{PUZZLE}", "solution": "{GRID}"}}, {{"puzzle": "{SPARSE}"}}]}}"#
+        ),
     ] {
         assert_eq!(stated(text), [format!("{PUZZLE} {GRID}"), SPARSE.into()]);
     }
+    let keyed = |value: fn(char) -> String| {
+        let entry = |(cell, digit)| format!("\"c{cell}\": {}", value(digit));
+        format!("{{{}}}", zeros(PUZZLE).chars().enumerate().map(entry).join(", "))
+    };
+    assert_reads(format!("[{}]", keyed(String::from)), &[PUZZLE]);
+    assert_reads(keyed(|digit| format!(r#"{{"0": {digit}, "1": {digit}}}"#)), &[PUZZLE; 2]);
     let by_cells = format!(
         r#"{{"columns": ["id", "{}"], "data": [[1, {}]]}}"#,
         names("c").replace(',', "\",\""),

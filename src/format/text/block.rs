@@ -162,6 +162,9 @@ impl Block {
         let (Some(first), count) = (solid().next(), solid().count()) else { return };
         let width = usual_width(solid());
         if is_labels && !self.in_list {
+            if sink.pairing.label.is_some() && first.width() >= Rules::MIN_SIZE {
+                sink.take_as_solution(&Draft::new(first.line, first.board()));
+            }
             return;
         }
         if are_lines.is_none() && count == width && !self.in_list {

@@ -18,11 +18,12 @@ pub(super) use tidy::tidy;
 use block::Block;
 use words::Words;
 
+use super::board::{Board, is_number};
 use super::error::{Fault, quoted};
 use super::header::Header;
 use super::json::{Json, opens_json, printout_start};
 use super::pairing::Label;
-use super::sink::Sink;
+use super::sink::{Draft, Sink};
 use super::source::Source;
 use super::table::{Table, WideTable};
 use super::unpack::decoded;
@@ -220,6 +221,17 @@ impl Text {
         self.block.end(sink);
         if sink.pairing.is_waiting() && remarks::denies_solution(text) {
             return sink.pairing.close();
+        }
+        // Too little is left of this solution for it to look like a board.
+        if let Some((name, digits)) = text.split_once(':')
+            && Label::of(name) == Some(Label::Plain)
+            && digits.trim().len() > 1
+            && is_number(digits.trim())
+            && sink.take_as_solution(
+                &Draft::new(line, Board::of_symbols(digits.trim())).named(Some(name)),
+            )
+        {
+            return;
         }
         let label = Label::of(text);
         sink.pairing.label = label.or(sink.pairing.label);
