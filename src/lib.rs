@@ -22,7 +22,7 @@
 //!
 //! Start at [`model`] for rules and puzzles, [`mod@format`] to read them, [`encode`] for formulas,
 //! [`engine`] for verdicts and [`search`] for searches. Whatever can take long is given a
-//! [`Budget`](model::Budget), and returns an error instead of an answer when that runs out.
+//! [`Budget`](model::Budget), and says so instead of answering when that runs out.
 
 pub mod certificate;
 mod cli;

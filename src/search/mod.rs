@@ -17,7 +17,8 @@
 //!
 //! A search with many results shows each to a closure, which can end it by returning
 //! [`Break`](std::ops::ControlFlow::Break). A search that its budget cuts short returns an error, so
-//! `Ok` without a break means that an exhaustive search has missed nothing. An engine stops by the
+//! `Ok` without a break means that an exhaustive search has missed nothing. Only
+//! `fewest_clues` returns the bounds that it has reached instead. An engine stops by the
 //! budget that it was built with, so give the same one to both. Searches run on the calling thread
 //! unless they say otherwise.
 //!

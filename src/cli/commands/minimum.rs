@@ -76,7 +76,7 @@ fn each_grid(
         let mut found = bounds(run, &budget, engine, grid, &automorphisms, place)?;
         let certified = proofs.as_mut().map(|proofs| proofs.add(run, index, grid, &mut found));
         run.emit([index, 0, 0], &row(item, &found, certified.transpose()?))?;
-        if found.lower < found.upper {
+        if found.exact().is_none() {
             outcome = Err(Stopped);
         }
         if outcome.is_ok() {
@@ -128,6 +128,6 @@ fn bounds(
 fn row(item: &Item<Grid>, found: &Minimum, certified: Option<usize>) -> Row {
     let Minimum { lower, upper, witness, .. } = found;
     let row = Row::of_puzzle(witness).with("grid", &item.value).with("lower", lower);
-    let row = row.with("upper", upper).with("minimum", (lower == upper).then_some(upper));
+    let row = row.with("upper", upper).with("minimum", found.exact());
     item.label(row.with("certified", certified))
 }

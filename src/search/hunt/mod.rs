@@ -148,12 +148,13 @@ impl Hunt {
     /// Shows each new record, and each new class that meets the target, to `visit` until it breaks.
     ///
     /// Meeting the target does not end the hunt. It ends by itself only when it has long met nothing
-    /// new, as happens on the smallest boards, and that proves nothing.
+    /// new, as happens on the smallest boards, and that proves nothing. Another call goes on from the
+    /// next round, so finds that a break has passed over are not shown.
     ///
     /// # Errors
     /// If a start is not unique, the rules have no grid, the engine fails or the budget runs out.
     pub fn run(
-        mut self,
+        &mut self,
         engine: &mut dyn Engine,
         budget: &Budget,
         visit: &mut dyn FnMut(Find) -> ControlFlow<()>,

@@ -11,7 +11,7 @@
 //!
 //! let grid = Grid::parse(&Rules::classic(4)?, "1234341221434321")?;
 //! let found = fewest_clues(&EngineOptions::default(), &grid, &Budget::unlimited())?;
-//! assert_eq!((found.lower, found.upper), (4, 4));
+//! assert_eq!(found.exact(), Some(4));
 //! assert!(found.witness.is_solved_by(&grid));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -46,9 +46,16 @@ pub struct Minimum {
     pub stats: ScanStats,
 }
 
+impl Minimum {
+    /// The minimum, unless the budget ended before the bounds met.
+    pub fn exact(&self) -> Option<usize> {
+        (self.lower == self.upper).then_some(self.upper)
+    }
+}
+
 /// Finds a grid's minimum on the current rayon pool, with an engine for each thread.
 ///
-/// If the budget ends first, the result has the bounds reached, and `lower` is less than `upper`.
+/// If the budget ends first, the result has the bounds reached, and no [`Minimum::exact`] value.
 ///
 /// # Errors
 /// If an engine fails.
