@@ -188,6 +188,26 @@ fn naming_standard_output_adds_to_the_log_behind_it() {
     assert_eq!(fs::read_to_string(&file).unwrap(), "kept\n1234341221434321 1\n");
 }
 
+#[test]
+fn a_timeout_ends_a_wait_for_input() {
+    use std::io::Write;
+    use std::process::Stdio;
+
+    for (lines, code) in
+        [("..1.3.....32.... # a\n", 3), ("..1.3.....32.... # a\n..1.3.....32..!.\n", 2)]
+    {
+        let mut command =
+            crate::support::command(&words("check --size 4 --format line --timeout 1"));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let mut open_input = child.stdin.take().unwrap();
+        open_input.write_all(lines.as_bytes()).unwrap();
+        let run =
+            Run::from(child.wait_with_output().unwrap()).exits(code).says("waiting for input");
+        assert!(run.stdout.starts_with("..1.3.....32.... "), "{run:?}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_signal_during_a_wait_for_input_leaves_no_file() {

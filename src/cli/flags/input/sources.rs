@@ -2,10 +2,11 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Cursor};
+use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::cli::stdin::Stdin;
 use crate::format::{ReadError, ReadOptions, Reader, Record};
 
 /// The records of several sources, one after another.
@@ -58,7 +59,7 @@ impl Input {
         let text = source.to_string_lossy().into_owned();
         if text == "-" {
             self.source_name = "standard input".into();
-            return Ok(Reader::new(io::stdin(), &self.source_name, &self.options));
+            return Ok(Reader::new(Stdin, &self.source_name, &self.options));
         }
         if !Path::new(&source).exists() && looks_like_a_puzzle(&text) {
             self.source_name = format!("argument {}", index + 1).into();
