@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::printable;
-use crate::model::UnknownName;
 
 /// A part of an input that cannot be read: where it is, and why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -88,12 +87,5 @@ fn clipped(text: &str, length: usize) -> Cow<'_, str> {
     match text.char_indices().nth(length) {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),
-    }
-}
-
-/// Lets `?` give an unknown name as the cause of a record's fault.
-impl From<UnknownName> for String {
-    fn from(unknown: UnknownName) -> Self {
-        unknown.to_string()
     }
 }

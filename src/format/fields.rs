@@ -12,7 +12,7 @@ use super::keys::Role;
 use super::sink::Draft;
 use super::stated::{self, folded, is_unset, is_unsupported, merge, unsupported, variant_named};
 use super::text::{Layout, Row, rows_of_cells, tidy};
-use super::{ReadOptions, limits};
+use super::{Alphabet, ReadOptions, limits};
 use crate::model::{BoxShape, RulesSpec};
 
 pub(super) struct Field<'a> {
@@ -93,8 +93,8 @@ pub(super) fn draft(
     };
     draft.rules.size =
         draft.rules.size.or(size.filter(fits).filter(|_| draft.board.side.is_none()));
-    draft.alphabet =
-        with_role(fields, Role::Alphabet).map(|field| field.text.parse()).transpose()?;
+    let alphabet = with_role(fields, Role::Alphabet).map(|field| field.text.parse::<Alphabet>());
+    draft.alphabet = alphabet.transpose().map_err(|cause| cause.to_string())?;
     if options.solutions {
         let is_solution = |board: &Board| board.is_full() || !board.is_sparse();
         let unnamed = || boards.map(|(_, board)| board).find(is_solution);

@@ -47,7 +47,11 @@ pub(super) enum Header<'a> {
 
 impl<'a> Header<'a> {
     pub fn of(comment: &'a str) -> Option<Self> {
-        let (key, value) = comment.split_once('#')?.1.split_once(':')?;
+        Self::after_hash(comment.split_once('#')?.1)
+    }
+
+    pub fn after_hash(text: &'a str) -> Option<Self> {
+        let (key, value) = text.split_once(':')?;
         let is = |name: &str| key.trim().eq_ignore_ascii_case(name);
         match value.trim() {
             value if is("rules") || is("variant") => Some(Self::Rules(value)),
@@ -70,10 +74,16 @@ impl<'a> Header<'a> {
                 Err(cause) => sink.reject(Fault::at(line, cause)),
             },
             Self::Solution(text) => {
-                let board = board_in(text).unwrap_or_else(|| Board::of_symbols(text));
-                sink.take_as_solution(&Draft::new(line, board).named(Some("solution")));
+                sink.take_as_solution(
+                    &Draft::new(line, stated_board(text)).named(Some("solution")),
+                );
             }
             Self::Name(name) => sink.next_name = Some(name.into()).filter(|_| !name.is_empty()),
         }
     }
+}
+
+/// The board of a [`Header::Solution`], sound or damaged.
+pub(super) fn stated_board(text: &str) -> Board {
+    board_in(text).unwrap_or_else(|| Board::of_symbols(text))
 }

@@ -1,7 +1,8 @@
 //! Tells a solution that is printed under its puzzle from a puzzle of its own.
 //!
-//! A board is a solution if a label says so, or if it is full and keeps every clue of the puzzle
-//! right above it. Once a file has shown such a pair, any full board under a puzzle is one.
+//! A board is a solution if a label above or before it says so. Where solutions are wanted, so that
+//! none goes unanswered, it is also one if it is full and keeps every clue of the puzzle right above
+//! it. Once a file has shown such a pair, any full board under a puzzle is one.
 
 use super::Alphabet;
 use super::board::{Board, is_number};
@@ -34,13 +35,15 @@ impl Label {
         }
         let text = text.to_ascii_lowercase();
         let (mut label, mut is_numbered) = (None, false);
-        for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        for (index, word) in words.enumerate() {
             match word {
                 "solution" | "answer" | "solved" => label = Some(Self::Plain),
                 "solutions" | "answers" => label = Some(Self::Heading),
-                _ if is_number(word) && word.len() < 8 => is_numbered = true,
-                // "Solution no. 3" is a label, and "no solution" is none.
+                // "Solution no. 3" is a label, and "no solution" and "3 solutions" are none.
+                _ if index == 0 && is_number(word) => return None,
                 "no" if label.is_none() => return None,
+                _ if is_number(word) && word.len() < 8 => is_numbered = true,
                 _ if FILLERS.contains(&word) => {}
                 _ => return None,
             }
@@ -54,9 +57,9 @@ pub(super) enum Relation {
     /// A record of its own.
     None,
     Solution,
-    /// A further solution, or that of a record which could not be read.
+    /// The solution of a record which could not be read.
     Spare,
-    /// A solution whose puzzle stands somewhere else.
+    /// A solution whose puzzle stands somewhere else, or has one already.
     Astray,
 }
 
@@ -129,9 +132,8 @@ impl Pairing {
         let relation = match label {
             None if is_next && (self.has_bare_pairs || fits) => Relation::Solution,
             None => Relation::None,
-            Some(_) if fits && is_next => Relation::Solution,
-            Some(_) if fits && board.is_full() => Relation::Spare,
             Some(_) if board.is_sparse() => Relation::None,
+            Some(_) if fits && is_next => Relation::Solution,
             Some(label) if is_next && (label == Label::Plain || !*has_rival) => Relation::Solution,
             Some(_) => Relation::Astray,
         };

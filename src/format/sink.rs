@@ -21,6 +21,8 @@ pub(super) struct Draft {
     pub rules: RulesSpec,
     pub alphabet: Option<Alphabet>,
     pub name: Option<String>,
+    /// Whether the name is a comment after the board, which is never a label.
+    pub is_remarked: bool,
     pub solution: Option<Board>,
 }
 
@@ -32,6 +34,7 @@ impl Draft {
             rules: RulesSpec::default(),
             alphabet: None,
             name: None,
+            is_remarked: false,
             solution: None,
         }
     }
@@ -128,8 +131,10 @@ impl Sink {
 
     /// Deals with a board if it is a solution, and tells whether it is.
     pub fn take_as_solution(&mut self, draft: &Draft) -> bool {
-        self.pairing.label = draft.name.as_deref().and_then(Label::of).or(self.pairing.label);
-        let may_be_bare = draft.name.is_none() && self.options.format == Format::Auto;
+        let title = draft.name.as_deref().filter(|_| !draft.is_remarked);
+        self.pairing.label = title.and_then(Label::of).or(self.pairing.label);
+        let may_be_bare =
+            self.options.solutions && draft.name.is_none() && self.options.format == Format::Auto;
         match self.pairing.relate(&draft.board, may_be_bare) {
             Relation::None => return false,
             Relation::Solution if self.options.solutions => {
@@ -139,8 +144,8 @@ impl Sink {
             }
             Relation::Astray if self.options.solutions => self.queue.push_back(Err(Fault::at(
                 draft.line,
-                "this solution stands apart from its puzzle; put it right under that, or pass it \
-                 over with --ignore wrong-solution",
+                "this solution stands apart from its puzzle, or is its second; put one right under \
+                 each puzzle, or pass them over with --ignore wrong-solution",
             ))),
             _ => {}
         }

@@ -84,7 +84,8 @@ fn a_solution_under_its_puzzle_is_checked_and_is_no_puzzle() {
         cluesat_with_input(&["audit", "--json", "--ignore", "isomorph"], set.clone()).exits(1);
     assert_eq!(findings(&run), ["3 wrong-solution"]);
     assert_eq!((&run.summary()["puzzles"], &run.summary()["solutions"]), (&json!(2), &json!(2)));
-    assert_eq!(cluesat_with_input(&["solve"], set).exits(0).lines().len(), 2);
+    // Other commands answer every board that has no label.
+    assert_eq!(cluesat_with_input(&["solve"], set).exits(0).lines().len(), 3);
 
     let framed = cluesat(&["convert", "--to", "grid", "--solution", EXAMPLE_PUZZLE]).stdout;
     assert_eq!(cluesat_with_input(&["audit", "--json"], framed).exits(0).summary()["solutions"], 1);

@@ -9,6 +9,7 @@ use crate::format::board::Board;
 use crate::format::fields::{self, Field};
 use crate::format::keys::Role;
 use crate::format::sink::Draft;
+use crate::format::stated::folded;
 use crate::model::RulesSpec;
 
 pub(super) const CELLS: usize = 81;
@@ -36,20 +37,28 @@ impl CellColumns {
             let keys = board.iter().map(|&place| sort_key(name(place)));
             keys.clone().is_sorted() || keys.map(|(_, numbers)| numbers).is_sorted()
         });
-        let other = |place| match name(place) {
-            "" => (place, String::new(), Role::Id),
-            name => (place, name.into(), Role::of(name, place, &ReadOptions::default())),
-        };
-        let others = others.into_iter().map(other).collect();
+        let others = others.into_iter().map(|place| other(place, name(place))).collect();
         Some(Self { cells, others, is_chosen: false, is_in_order })
     }
 
-    /// The boards that start at a place in rows of some width. A column before them holds an id.
-    pub(super) fn starting_at(start: usize, width: usize, is_chosen: bool) -> Self {
+    /// The boards that start at a place in rows of some width. `names` is empty without a header,
+    /// and a column before the boards then holds an id.
+    pub(super) fn starting_at(
+        start: usize,
+        width: usize,
+        names: &[Cow<str>],
+        is_chosen: bool,
+    ) -> Self {
         let boards = ((width - start) / CELLS).min(2);
-        let id = (1..CELLS).contains(&start).then(|| (0, String::new(), Role::Id));
-        let cells = (start..start + boards * CELLS).collect();
-        Self { cells, others: Vec::from_iter(id), is_chosen, is_in_order: true }
+        let cells = start..start + boards * CELLS;
+        let others =
+            (0..width).filter(|place| !cells.contains(place)).map(|place| match names.get(place) {
+                Some(name) => other(place, name),
+                None if place == 0 && start < CELLS => other(place, ""),
+                None => (place, String::new(), Role::Other),
+            });
+        let others = others.collect();
+        Self { cells: cells.collect(), others, is_chosen, is_in_order: true }
     }
 
     /// The record of a row, which must have a field for each column.
@@ -89,15 +98,27 @@ impl CellColumns {
             text: row[*place].as_ref().into(),
         });
         let others = others.collect_vec();
+        let unnamed = || {
+            let mut boards = others.iter().filter_map(|field| fields::board_in(&field.text));
+            boards.find(|board| board.cell_count == CELLS && board.is_full())
+        };
         let draft = Draft {
             rules: fields::rules(&others, outer_rules, options)?,
             solution: solution
                 .filter(|board| !board.is_sparse())
-                .or_else(|| fields::solution(&others)),
+                .or_else(|| fields::solution(&others))
+                .or_else(unnamed),
             ..Draft::new(line, boards.remove(0))
         };
         Ok(draft.named(fields::name(&others)))
     }
+}
+
+/// A column beside the cells. One with no name holds an id, as a data frame's index does.
+fn other(place: usize, name: &str) -> (usize, String, Role) {
+    let role =
+        if name.is_empty() { Role::Id } else { Role::of(name, place, &ReadOptions::default()) };
+    (place, name.into(), role)
 }
 
 /// Whether a name has a number in it, other than one that pandas gives to a column without a name.
@@ -105,8 +126,13 @@ pub(super) fn is_cell_name(name: &str) -> bool {
     name.contains(|c: char| c.is_ascii_digit()) && !name.starts_with("Unnamed")
 }
 
-/// The letters and the numbers of a name.
+/// The letters and the numbers of a name, with the row before the column.
 fn sort_key(name: &str) -> (String, Vec<u64>) {
     let numbers = name.split(|c: char| !c.is_ascii_digit()).filter_map(|run| run.parse().ok());
-    (name.replace(|c: char| c.is_ascii_digit(), ""), numbers.collect())
+    let (letters, mut numbers) =
+        (name.replace(|c: char| c.is_ascii_digit(), ""), numbers.collect_vec());
+    if matches!(folded(&letters).as_str(), "cr" | "colrow" | "columnrow") {
+        numbers.reverse();
+    }
+    (letters, numbers)
 }

@@ -11,7 +11,7 @@ use super::cell_columns::{CELLS, CellColumns, is_cell_name};
 use super::splitter::Splitter;
 use crate::format::Format;
 use crate::format::alphabet::is_blank;
-use crate::format::board::{is_board_word, plain_cell};
+use crate::format::board::{Board, is_board_word, plain_cell};
 use crate::format::sink::Sink;
 use crate::format::text::counts_up;
 use crate::model::RulesSpec;
@@ -27,6 +27,8 @@ type Row = Vec<Cow<'static, str>>;
 pub(in crate::format) struct WideTable {
     /// The separator and the number of columns of the table that is being read.
     shape: Option<(u8, usize)>,
+    /// The header, or nothing.
+    names: Row,
     columns: Option<CellColumns>,
     /// The rows that wait for `columns`, with their lines.
     held: Vec<(u64, Row)>,
@@ -62,7 +64,10 @@ impl WideTable {
         self.splitter.split(separator, format!("{text}\n").as_bytes());
         let fields = self.splitter.fields().filter(|field| separator != b' ' || !field.is_empty());
         let row: Row = fields.map(|field| field.trim().to_owned().into()).collect();
-        if row.iter().any(|field| field.len() >= CELLS && is_board_word(field)) {
+        // A board in one field is the puzzle, unless it is full and the cells beside it are not.
+        let mut boards = row.iter().filter(|field| field.len() >= CELLS && is_board_word(field));
+        let has_blanks = row.iter().filter(|field| value(field) == Some(0)).count() > MAX_OTHERS;
+        if boards.any(|board| !has_blanks || !Board::of_symbols(board).is_full()) {
             return None;
         }
         let is_wide = (CELLS..=2 * CELLS + MAX_OTHERS).contains(&row.len());
@@ -81,6 +86,7 @@ impl WideTable {
         if is_header || self.shape.is_none_or(|(known, _)| known != separator) {
             self.end(sink);
             self.shape = Some((separator, row.len()));
+            self.names = if is_header { row.clone() } else { Row::new() };
             let cell_count = row.len() - spare_columns(row.len());
             let may_be_cells =
                 |names: &[Cow<str>]| !is_header || names.iter().all(|name| is_cell_name(name));
@@ -90,7 +96,7 @@ impl WideTable {
                 column.parse::<usize>().map_or(place, |number| number.checked_sub(1))
             });
             self.columns = match chosen.filter(|start| start.saturating_add(CELLS) <= row.len()) {
-                Some(start) => Some(CellColumns::starting_at(start, row.len(), true)),
+                Some(start) => Some(CellColumns::starting_at(start, row.len(), &self.names, true)),
                 None => CellColumns::named(&row).filter(|_| is_header),
             };
         }
@@ -125,7 +131,9 @@ impl WideTable {
     fn flush(&mut self, sink: &mut Sink) {
         let width = self.width();
         if self.columns.is_none() && !self.held.is_empty() {
-            self.columns = self.start().map(|start| CellColumns::starting_at(start, width, false));
+            self.columns = self
+                .start()
+                .map(|start| CellColumns::starting_at(start, width, &self.names, false));
         }
         for (line, row) in self.held.drain(..) {
             let draft = match &self.columns {

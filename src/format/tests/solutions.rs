@@ -41,6 +41,24 @@ fn a_label_takes_no_puzzle_away() {
 }
 
 #[test]
+fn a_remark_about_solutions_is_no_label() {
+    for remark in ["1 solution", "2 solutions", "solved", "unique solution"] {
+        let boards = [PUZZLE, PUZZLE, GRID];
+        assert_reads(boards.map(|board| format!("{board} # {remark}")).join("\n"), &boards);
+        assert_reads(format!("# {remark}\n{PUZZLE}\n").repeat(2), &[PUZZLE, PUZZLE]);
+    }
+    assert_reads(format!("{PUZZLE}\n# 1 solution\n{GRID}"), &[PUZZLE, GRID]);
+}
+
+#[test]
+fn no_stated_solution_goes_unseen() {
+    let other = other_grid();
+    assert_eq!(stated(format!("{PUZZLE} # solution: {other}")), [format!("{PUZZLE} {other}")]);
+    let twice = format!("{PUZZLE}\nSolution 1:\n{GRID}\nSolution 2:\n{}", PUZZLE.replace('.', "1"));
+    assert!(stated(twice)[1].contains("is its second"));
+}
+
+#[test]
 fn solutions_at_the_end_are_given_to_no_puzzle() {
     for labels in [["Solutions\n", ""], ["Solution 1\n", "Solution 2\n"]] {
         let [first, second] = labels;
@@ -57,13 +75,14 @@ fn a_bare_grid_is_a_solution_if_it_keeps_the_clues_or_the_file_has_such_pairs() 
     let other = other_grid();
     for write in [str::to_owned, |board: &str| plain(board) + "\n"] {
         let text = [SPARSE, SPARSE, PUZZLE, GRID, SPARSE, &other, &other].map(write).join("\n");
-        assert_reads(&text, &[SPARSE, SPARSE, PUZZLE, SPARSE, &other]);
+        // Where nobody would look at a solution, no board is dropped for being one.
+        assert_reads(&text, &[SPARSE, SPARSE, PUZZLE, GRID, SPARSE, &other, &other]);
         let pairs = [format!("{PUZZLE} {GRID}"), format!("{SPARSE} {other}")];
         assert_eq!(stated(text), [SPARSE, SPARSE, &pairs[0], &pairs[1], &other]);
     }
-    assert_reads(format!("{PUZZLE}\n{other}\n{GRID}"), &[PUZZLE, &other, GRID]);
-    assert_reads(format!("{PUZZLE}\n{GRID} # full"), &[PUZZLE, GRID]);
-    let as_lines = ReadOptions { format: Format::Line, ..ReadOptions::default() };
+    assert_eq!(stated(format!("{PUZZLE}\n{other}\n{GRID}")), [PUZZLE, &other, GRID]);
+    assert_eq!(stated(format!("{PUZZLE}\n{GRID} # full")), [PUZZLE, GRID]);
+    let as_lines = ReadOptions { format: Format::Line, solutions: true, ..ReadOptions::default() };
     assert_eq!(shown_with(format!("{PUZZLE}\n{GRID}"), &as_lines), [PUZZLE, GRID]);
 }
 

@@ -48,6 +48,27 @@ fn a_header_tells_the_cells_from_ids_and_labels() {
 }
 
 #[test]
+fn the_other_columns_count_however_the_cells_are_found() {
+    let (header, puzzle) = (names("c"), cells(PUZZLE));
+    assert_reads(format!("md5,variant,{header}\nab,killer,{puzzle}"), &["not supported"]);
+    let chosen = shown_with(format!("variant,{header}\nkiller,{puzzle}"), &column("c0"));
+    assert!(chosen[0].contains("not supported"), "{chosen:?}");
+    for header in [String::new(), format!("{header},solution\n")] {
+        assert_eq!(stated(format!("{header}{puzzle},{GRID}")), [format!("{PUZZLE} {GRID}")]);
+    }
+    assert_reads(format!("puzzle,{header}\n{PUZZLE},{}", cells(GRID)), &[PUZZLE]);
+}
+
+#[test]
+fn columns_that_run_down_the_board_are_never_transposed() {
+    let header =
+        |name: fn((u8, u8)) -> String| (1..=9).cartesian_product(1..=9).map(name).join(",");
+    let table = |name| format!("{}\n{}", header(name), cells(PUZZLE));
+    assert_reads(table(|(row, column)| format!("c{column}r{row}")), &[PUZZLE]);
+    assert_reads(table(|(column, row)| format!("c{column}r{row}")), &["out of order"]);
+}
+
+#[test]
 fn without_a_header_the_rows_tell_where_the_cells_start() {
     let boards = [PUZZLE, SPARSE, PUZZLE, SPARSE];
     let table = |row: fn(usize, String) -> String| {

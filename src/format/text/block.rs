@@ -194,7 +194,8 @@ impl Block {
     fn offer_line(&mut self, row: &Row, name: Option<&str>, sink: &mut Sink) {
         self.in_list = true;
         self.reject_stray(sink);
-        sink.offer_placed(Draft::new(row.line, row.board()).named(name), |cell| row.place(cell));
+        let draft = Draft { is_remarked: true, ..Draft::new(row.line, row.board()) };
+        sink.offer_placed(draft.named(name), |cell| row.place(cell));
     }
 }
 

@@ -8,6 +8,7 @@ use super::row::spans;
 use crate::format::alphabet::{MAX_SYMBOL_SIZE, is_blank};
 use crate::format::board::{Board, is_board_word, is_number, is_spreadsheet_number};
 use crate::format::error::Fault;
+use crate::format::header::{Header, stated_board};
 use crate::format::sink::{Draft, Sink};
 
 fn is_separator(c: char) -> bool {
@@ -73,7 +74,12 @@ impl<'a> Words<'a> {
         }
         let is_in_one_piece = board.cell_count == self.text[place.clone()].chars().count();
         let solution = solution.filter(|solution| !solution.is_jigsaw_map());
-        let draft = Draft { solution, ..Draft::new(line, board) }.named(comment.or(Some(lead)));
+        let (solution, comment) = match comment.and_then(Header::after_hash) {
+            Some(Header::Solution(text)) if solution.is_none() => (Some(stated_board(text)), None),
+            _ => (solution, comment),
+        };
+        let draft = Draft { solution, is_remarked: comment.is_some(), ..Draft::new(line, board) };
+        let draft = draft.named(comment.or(Some(lead)));
         let column = |cell| self.text[..place.start].chars().count() + cell;
         sink.offer_placed(draft, |cell| is_in_one_piece.then(|| (line, column(cell))));
     }

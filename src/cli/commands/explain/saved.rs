@@ -14,7 +14,7 @@ use crate::cli::context::Context;
 use crate::cli::status::{Failure, Outcome};
 use crate::cli::stdin::Stdin;
 use crate::deduce::{Inference, region_name};
-use crate::format::{ReadError, ReadOptions, Reader, Record};
+use crate::format::{Alphabet, ReadError, ReadOptions, Reader, Record};
 use crate::model::{Clue, Digit, Rules, RulesSpec};
 use crate::store::FileError;
 
@@ -78,7 +78,8 @@ fn read_result(
         .map_err(|cause| format!("not a result of `explain --json`: {cause}"))?;
     let mut options = options.clone();
     options.rules = saved.rules.unwrap_or(options.rules);
-    options.alphabet = saved.alphabet.map(|name| name.parse()).transpose()?.or(options.alphabet);
+    let alphabet = saved.alphabet.map(|name| name.parse::<Alphabet>()).transpose();
+    options.alphabet = alphabet.map_err(|cause| cause.to_string())?.or(options.alphabet);
     let record = Reader::new(Cursor::new(saved.puzzle), "puzzle", &options).next();
     let record = record.ok_or("the puzzle is empty")?.map_err(|error| error.cause)?;
 
