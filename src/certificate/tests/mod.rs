@@ -21,7 +21,7 @@ fn the_verifier_imports_no_solver_and_no_search() {
     let files =
         ["certificate", "encode", "cnf", "model"].map(|name| files_under(&source.join(name)));
     let is_trusted = |path: &&PathBuf| {
-        let untrusted = ["prove", "tests", "conformance.rs"];
+        let untrusted = ["prove", "steps", "tests", "conformance.rs"];
         !path.strip_prefix(&source).unwrap().iter().any(|part| untrusted.iter().any(|&u| part == u))
     };
     let trusted: Vec<_> = files.iter().flatten().filter(is_trusted).collect();
@@ -30,7 +30,16 @@ fn the_verifier_imports_no_solver_and_no_search() {
         let text = fs::read_to_string(path).unwrap();
         let code = text.lines().take_while(|&line| line != "mod tests {");
         for line in code.filter(|line| !line.trim_start().starts_with("//")) {
-            let modules = ["engine::", "search::", "symmetry::", "deduce::", "varisat", "::prove"];
+            let modules = [
+                "engine::",
+                "search::",
+                "symmetry::",
+                "deduce::",
+                "varisat",
+                "::prove",
+                "::steps",
+                "steps::",
+            ];
             assert!(!modules.iter().any(|name| line.contains(name)), "{path:?}: {line}");
         }
     }
