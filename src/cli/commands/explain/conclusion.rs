@@ -2,7 +2,6 @@
 
 use serde::Deserialize;
 
-use super::plain::spelled;
 use crate::deduce::Inference;
 use crate::format::Record;
 use crate::model::{Clue, Digit, Grid};
@@ -26,7 +25,7 @@ impl Conclusion {
             return None;
         }
         let grid = match grid_reached(record, steps) {
-            Ok(grid) => spelled(&grid, record.alphabet),
+            Ok(grid) => record.alphabet.spell(&grid),
             Err(cause) => return Some(format!("it claims a solution, but {cause}")),
         };
         let is_other = |stated: &String| !stated.eq_ignore_ascii_case(&grid);

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use crate::cli::page::{Page, symbols_unlike_numbers};
 use crate::deduce::{Explanation, Outcome};
-use crate::format::{Alphabet, Record};
-use crate::model::{DigitSet, Grid, Rules};
+use crate::format::Record;
+use crate::model::{DigitSet, Rules};
 
 /// Adds the steps, the totals and the ending, below a puzzle's result line.
 pub fn describe(page: &mut Page, record: &Record, explanation: &Explanation) {
@@ -24,7 +24,7 @@ pub fn describe(page: &mut Page, record: &Record, explanation: &Explanation) {
     }
     match (&explanation.outcome, explanation.grade()) {
         (Outcome::Solved(grid), Some(grade)) => {
-            let solution = spelled(grid, record.alphabet);
+            let solution = record.alphabet.spell(grid);
             page.text_line(format_args!("Solved with no guess: {solution}"));
             page.text_line(format_args!("Grade: {grade} (needs {}).", grade.technique()));
         }
@@ -38,14 +38,6 @@ pub fn describe(page: &mut Page, record: &Record, explanation: &Explanation) {
         }
     }
     page.text_line("");
-}
-
-/// A grid on one line, in the symbols of its puzzle.
-pub fn spelled(grid: &Grid, alphabet: Alphabet) -> String {
-    let mut symbols = Vec::new();
-    grid.spell_into(&mut symbols);
-    alphabet.respell(&mut symbols);
-    String::from_utf8_lossy(&symbols).into_owned()
 }
 
 fn candidate_table(page: &mut Page, rules: &Rules, candidates: &[DigitSet]) {
