@@ -1,11 +1,10 @@
 //! Symmetries of the clues' positions.
 
-use std::fmt;
 use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::model::{Cell, Rules};
+use crate::model::{Cell, Rules, names};
 
 /// The rotations and mirrors under which the clue cells look the same.
 ///
@@ -42,37 +41,20 @@ pub enum ClueSymmetry {
     Dihedral,
 }
 
+names!(ClueSymmetry {
+    None = "none",
+    Rotate180 = "rotate-180",
+    Rotate90 = "rotate-90",
+    Horizontal = "horizontal",
+    Vertical = "vertical",
+    Diagonal = "diagonal",
+    AntiDiagonal = "anti-diagonal",
+    BothAxes = "both-axes",
+    BothDiagonals = "both-diagonals",
+    Dihedral = "dihedral",
+});
+
 impl ClueSymmetry {
-    /// Every symmetry.
-    pub const ALL: &[Self] = &[
-        Self::None,
-        Self::Rotate180,
-        Self::Rotate90,
-        Self::Horizontal,
-        Self::Vertical,
-        Self::Diagonal,
-        Self::AntiDiagonal,
-        Self::BothAxes,
-        Self::BothDiagonals,
-        Self::Dihedral,
-    ];
-
-    /// The name used by `--symmetry`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Rotate180 => "rotate-180",
-            Self::Rotate90 => "rotate-90",
-            Self::Horizontal => "horizontal",
-            Self::Vertical => "vertical",
-            Self::Diagonal => "diagonal",
-            Self::AntiDiagonal => "anti-diagonal",
-            Self::BothAxes => "both-axes",
-            Self::BothDiagonals => "both-diagonals",
-            Self::Dihedral => "dihedral",
-        }
-    }
-
     /// The sets of cells that are clues or blanks together.
     pub(super) fn orbits(self, rules: &Rules) -> Vec<Vec<Cell>> {
         let last = rules.size() - 1;
@@ -98,12 +80,6 @@ impl ClueSymmetry {
             (orbit[0] == cell).then_some(orbit)
         };
         rules.cells().filter_map(orbit).collect()
-    }
-}
-
-impl fmt::Display for ClueSymmetry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 
