@@ -1,6 +1,6 @@
 //! The `generate` command.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, RulesArgs};
@@ -11,14 +11,12 @@ use crate::deduce::Grade;
 use crate::engine::EngineKind;
 use crate::run::in_order;
 use crate::search::generate::{
-    ClueSymmetry, GenerateError, GenerateOptions, Generated, Generator, Minimality,
+    ClueSymmetry, GenerateError, GenerateOptions, Generated, Generator, Minimality, batches,
 };
 
 /// Up to this size puzzles come by the thousand; past it, each is worth keeping unfinished.
 const LARGEST_QUICK: usize = 9;
 const LARGEST_IN_LANES: usize = 16;
-/// The most attempts that share the native engine's lanes.
-const MAX_BATCH: u64 = 256;
 
 /// Make random minimal puzzles
 ///
@@ -90,7 +88,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let mut printer = Printer { args: &args, output, seed, is_quick, printed: 0, misses: 0 };
     let mut ended = Ok(());
     in_order(
-        batches(attempts, if has_lanes { MAX_BATCH } else { 1 }),
+        batches(attempts, has_lanes),
         context.threads,
         4 * context.threads,
         || engine.build(&budget),
@@ -109,14 +107,6 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     );
     ended?;
     printer.output.finish()
-}
-
-/// Runs of attempts that grow from one, so that a short request does no more than it needs.
-fn batches(attempts: u64, longest: u64) -> impl Iterator<Item = Range<u64>> {
-    let from = move |start: u64| {
-        (start < attempts).then(|| start..attempts.min(start + start.clamp(1, longest)))
-    };
-    std::iter::successors(from(0), move |batch| from(batch.end))
 }
 
 impl Printer<'_> {

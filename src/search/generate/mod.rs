@@ -149,17 +149,11 @@ impl Generator {
         engine: &mut dyn Engine,
         budget: &Budget,
     ) -> impl Iterator<Item = Result<Generated, GenerateError>> {
-        let longest = if self.rules.size() <= LARGEST_BATCHED { MAX_BATCH } else { 1 };
-        let mut next = Some(0_u64);
-        let batches = std::iter::from_fn(move || {
-            // The batches grow from one, so that a short series does no more than it needs.
-            let start = next?;
-            let end = start + start.clamp(1, longest);
-            let batch = self.attempts(engine, start..end, budget);
-            next = batch.is_ok().then_some(end);
-            Some(batch)
-        });
-        batches.flatten_ok().filter_map(Result::transpose)
+        batches(u64::MAX, self.rules.size() <= LARGEST_BATCHED)
+            .map(move |numbers| self.attempts(engine, numbers, budget))
+            .take_while_inclusive(Result::is_ok)
+            .flatten_ok()
+            .filter_map(Result::transpose)
     }
 
     /// The outcome of each numbered attempt: a puzzle, or `None` if it missed the clue counts or the grade.
@@ -275,4 +269,14 @@ fn clue_counts(
         ));
     }
     Ok(min..=max)
+}
+
+/// The numbers of some attempts, one by one or in runs that share an engine's lanes. The runs grow
+/// from one, so that a short request does no more than it needs.
+pub(crate) fn batches(attempts: u64, in_lanes: bool) -> impl Iterator<Item = Range<u64>> {
+    let longest = if in_lanes { MAX_BATCH } else { 1 };
+    let from = move |start: u64| {
+        (start < attempts).then(|| start..attempts.min(start + start.clamp(1, longest)))
+    };
+    std::iter::successors(from(0), move |batch| from(batch.end))
 }
