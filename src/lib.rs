@@ -24,6 +24,8 @@
 //! [`engine`] for verdicts and [`search`] for searches. Whatever can take long is given a
 //! [`Budget`](model::Budget), and says so instead of answering when that runs out.
 
+extern crate self as cluesat;
+
 pub mod certificate;
 mod cli;
 pub mod cnf;
@@ -31,8 +33,8 @@ pub mod deduce;
 pub mod encode;
 pub mod engine;
 pub mod format;
+pub mod jobs;
 pub mod model;
-mod run;
 pub mod search;
 mod simd;
 mod store;
@@ -40,8 +42,6 @@ pub mod symmetry;
 
 #[doc(hidden)]
 pub use cli::main;
-#[cfg(fuzzing)]
-pub use run::Checkpoint;
 pub use simd::{VectorPathError, vector_path};
 pub use store::FileError;
 

@@ -2,5 +2,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _ = cluesat::Checkpoint::parse(bytes);
+    let _ = cluesat::jobs::Checkpoint::parse(bytes);
 });

@@ -11,10 +11,10 @@ use super::flags::Input;
 use super::page::Page;
 use super::signals;
 use super::status::{Failure, Outcome};
-use crate::engine::{Engine, EngineError, EngineOptions};
-use crate::format::{ReadError, Record};
-use crate::model::Puzzle;
-use crate::run::in_order;
+use cluesat::engine::{Engine, EngineError, EngineOptions};
+use cluesat::format::{ReadError, Record};
+use cluesat::jobs::in_order;
+use cluesat::model::Puzzle;
 
 /// The most records that a worker takes at once.
 const MAX_CHUNK: usize = 2048;

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::flags::{CommonArgs, Input};
 use super::output::Output;
 use super::status::{Failure, note};
-use crate::model::Budget;
+use cluesat::model::Budget;
 
 pub struct Context {
     /// Ends at `--timeout` or on a signal.
@@ -37,7 +37,7 @@ impl Context {
     /// The given seed, or a fresh one, which is reported on standard error.
     pub fn seed(&self) -> u64 {
         let fresh = || {
-            let seed = crate::run::fresh_seed();
+            let seed = cluesat::jobs::fresh_seed();
             note(format_args!("seed: {seed}"));
             seed
         };

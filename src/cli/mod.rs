@@ -56,7 +56,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command, context: &Context) -> Outcome {
-    crate::vector_path().map_err(Failure::error)?;
+    cluesat::vector_path().map_err(Failure::error)?;
     signals::watch(&context.budget).map_err(Failure::error)?;
     stdin::end_wait_at_deadline(&context.budget).map_err(Failure::error)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(context.threads).stack_size(8 << 20);

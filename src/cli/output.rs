@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::page::{Page, Style};
 use super::signals;
 use super::status::{Failure, Outcome, Status, note};
-use crate::format::{header_line, needs_header};
-use crate::store::{AtomicFile, FileError};
+use cluesat::format::{header_line, needs_header};
+use cluesat::store::{AtomicFile, FileError};
 
 static HAS_PRINTED_ERROR: AtomicBool = AtomicBool::new(false);
 

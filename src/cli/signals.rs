@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 use std::time::Duration;
 
-use crate::model::Budget;
+use cluesat::model::Budget;
 
 static RECEIVED: AtomicU8 = AtomicU8::new(0);
 
@@ -36,7 +36,7 @@ pub fn watch(budget: &Budget) -> std::io::Result<()> {
         RECEIVED.store(signal as u8, Ordering::SeqCst);
         budget.cancel();
         std::thread::sleep(Duration::from_millis(GRACE_MILLIS.load(Ordering::SeqCst)));
-        crate::store::abandon_unfinished_files();
+        cluesat::store::abandon_unfinished_files();
         std::process::exit(128 + signal);
     })?;
     Ok(())

@@ -3,11 +3,11 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use crate::engine::EngineError;
-use crate::format::{ReadError, printable};
-use crate::model::{BoardError, RulesError, Stopped};
-use crate::run::RunError;
-use crate::store::FileError;
+use cluesat::engine::EngineError;
+use cluesat::format::{ReadError, printable};
+use cluesat::jobs::RunError;
+use cluesat::model::{BoardError, RulesError, Stopped};
+use cluesat::store::FileError;
 
 /// The outcome of a run or of one input. The greatest one sets the exit code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::output::worst_printed;
 use super::status::{Status, note};
-use crate::model::Budget;
-use crate::store::abandon_unfinished_files;
+use cluesat::model::Budget;
+use cluesat::store::abandon_unfinished_files;
 
 /// How long a read may last once the time is up. Other threads print what they have meanwhile.
 const PATIENCE: Duration = Duration::from_millis(250);

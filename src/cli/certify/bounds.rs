@@ -1,13 +1,13 @@
 //! `search minimum --certify`: proofs of lower bounds, within the time that is left.
 
 use super::unless_stopped;
-use crate::certificate::Certifier;
 use crate::cli::context::Context;
 use crate::cli::status::{Failure, note};
-use crate::engine::EngineOptions;
-use crate::model::{Budget, Grid, Puzzle, Stopped};
-use crate::run::Run;
-use crate::search::minimum::{Minimum, upper_bound};
+use cluesat::certificate::Certifier;
+use cluesat::engine::EngineOptions;
+use cluesat::jobs::Run;
+use cluesat::model::{Budget, Grid, Puzzle, Stopped};
+use cluesat::search::minimum::{Minimum, upper_bound};
 
 /// The search gets this share of a grid's time. It is far faster than the proof, which gets the rest.
 const SEARCH_SHARE: f64 = 0.1;

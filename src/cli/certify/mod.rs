@@ -9,10 +9,10 @@ use std::time::Duration;
 pub use self::bounds::BoundProofs;
 use super::signals;
 use super::status::{Failure, note};
-use crate::certificate::{Certificate, Certifier, CertifyError, CertifyOptions};
-use crate::engine::EngineOptions;
-use crate::model::{Budget, Rules};
-use crate::run::Run;
+use cluesat::certificate::{Certificate, Certifier, CertifyError, CertifyOptions};
+use cluesat::engine::EngineOptions;
+use cluesat::jobs::Run;
+use cluesat::model::{Budget, Rules};
 
 /// Time after a signal for writing the manifest, or for clearing away what it would have named.
 const WIND_UP: Duration = Duration::from_secs(5);

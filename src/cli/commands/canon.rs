@@ -9,9 +9,9 @@ use crate::cli::batch::{self, Answers};
 use crate::cli::context::Context;
 use crate::cli::flags::InputArgs;
 use crate::cli::status::{Outcome, Status, note};
-use crate::format::Record;
-use crate::model::{Budget, Puzzle, Rules, Stopped};
-use crate::symmetry::{Canonical, Groups};
+use cluesat::format::Record;
+use cluesat::model::{Budget, Puzzle, Rules, Stopped};
+use cluesat::symmetry::{Canonical, Groups};
 
 /// Print each puzzle's canonical form
 ///

@@ -7,9 +7,9 @@ use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs};
 use crate::cli::page::Page;
 use crate::cli::status::{Failure, Outcome, Status};
-use crate::engine::{Engine, EngineError, Verdict};
-use crate::format::{Alphabet, Record, as_givens, csv_header, csv_row, framed_grid, svg_sheet};
-use crate::model::Grid;
+use cluesat::engine::{Engine, EngineError, Verdict};
+use cluesat::format::{Alphabet, Record, as_givens, csv_header, csv_row, framed_grid, svg_sheet};
+use cluesat::model::Grid;
 
 /// The most cells in one picture, which is held in memory whole.
 const MAX_DRAWN_CELLS: usize = 100_000;

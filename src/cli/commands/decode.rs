@@ -12,10 +12,10 @@ use crate::cli::context::Context;
 use crate::cli::page::Page;
 use crate::cli::status::{Failure, Outcome, Status};
 use crate::cli::stdin::Stdin;
-use crate::encode::{Claim, DecodeError, Encoder, Question, decode};
-use crate::engine::{EngineError, EngineOptions};
-use crate::model::Grid;
-use crate::store::FileError;
+use cluesat::encode::{Claim, DecodeError, Encoder, Question, decode};
+use cluesat::engine::{EngineError, EngineOptions};
+use cluesat::model::Grid;
+use cluesat::store::FileError;
 
 /// Turn a solver's answer to an exported formula back into a checked grid
 ///

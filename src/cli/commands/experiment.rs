@@ -10,7 +10,7 @@ use crate::cli::experiment::runner::{Ledger, Plan};
 use crate::cli::experiment::spec::{Spec, SpecError};
 use crate::cli::experiment::{configuration, plot, sets, table};
 use crate::cli::status::{Failure, Outcome, Status, note};
-use crate::store::FileError;
+use cluesat::store::FileError;
 
 /// Run every puzzle of a spec under every engine and encoding: JSON, a table and plots
 ///

@@ -7,10 +7,10 @@ use crate::cli::flags::{EngineArgs, RulesArgs};
 use crate::cli::output::Output;
 use crate::cli::page::Page;
 use crate::cli::status::{Failure, Outcome, Status, note};
-use crate::deduce::Grade;
-use crate::engine::EngineKind;
-use crate::run::in_order;
-use crate::search::generate::{
+use cluesat::deduce::Grade;
+use cluesat::engine::EngineKind;
+use cluesat::jobs::in_order;
+use cluesat::search::generate::{
     ClueSymmetry, GenerateError, GenerateOptions, Generated, Generator, Minimality, batches,
 };
 

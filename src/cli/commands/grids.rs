@@ -6,9 +6,9 @@ use crate::cli::context::Context;
 use crate::cli::flags::RulesArgs;
 use crate::cli::search::{RunArgs, Search};
 use crate::cli::status::Outcome;
-use crate::run::{Row, Task};
-use crate::search::grids::GridClasses;
-use crate::symmetry::Group;
+use cluesat::jobs::{Row, Task};
+use cluesat::search::grids::GridClasses;
+use cluesat::symmetry::Group;
 
 /// List one grid of each class
 ///

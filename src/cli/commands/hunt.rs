@@ -9,10 +9,10 @@ use crate::cli::search::classes::class_row;
 use crate::cli::search::inputs::Inputs;
 use crate::cli::search::{FolderArgs, Search};
 use crate::cli::status::{Failure, Outcome, note};
-use crate::engine::{Engine, EngineError, EngineOptions, Verdict};
-use crate::run::{Run, in_order};
-use crate::search::hunt::{Goal, Haul, Hunt, HuntError, HuntOptions};
-use crate::search::near::StartError;
+use cluesat::engine::{Engine, EngineError, EngineOptions, Verdict};
+use cluesat::jobs::{Run, in_order};
+use cluesat::search::hunt::{Goal, Haul, Hunt, HuntError, HuntOptions};
+use cluesat::search::near::StartError;
 
 /// Search heuristically for minimal puzzles with few or many clues
 ///

@@ -8,7 +8,7 @@ use clap::CommandFactory;
 use crate::cli::Arguments;
 use crate::cli::context::Context;
 use crate::cli::status::{Outcome, Status};
-use crate::store::FileError;
+use cluesat::store::FileError;
 
 /// Print the man page, or write one for each command
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::cli::context::Context;
 use crate::cli::search::{FolderArgs, Search};
 use crate::cli::status::Outcome;
-use crate::run::Shards;
+use cluesat::jobs::Shards;
 
 /// Join the folders of a search's shards
 ///

@@ -5,10 +5,10 @@ use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs, StatsArgs};
 use crate::cli::page::Line;
 use crate::cli::status::{Outcome, Status};
-use crate::engine::{Engine, EngineError, Verdict};
-use crate::format::Record;
-use crate::model::{Grid, Puzzle};
-use crate::search::minimal::{each_minimal, minimize};
+use cluesat::engine::{Engine, EngineError, Verdict};
+use cluesat::format::Record;
+use cluesat::model::{Grid, Puzzle};
+use cluesat::search::minimal::{each_minimal, minimize};
 
 /// Find a minimal puzzle inside each puzzle or grid
 ///

@@ -1,6 +1,5 @@
 //! The `search minimum` command.
 
-use crate::certificate::Certifier;
 use crate::cli::certify::{BoundProofs, CertifyArgs};
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs};
@@ -8,12 +7,13 @@ use crate::cli::search::inputs::{Inputs, Item};
 use crate::cli::search::scans::count_effort;
 use crate::cli::search::{RunArgs, Search};
 use crate::cli::status::{Failure, Outcome};
-use crate::engine::EngineOptions;
-use crate::model::{Budget, Cell, Grid, Stopped};
-use crate::run::{Row, Run};
-use crate::search::minimum::{Minimum, Progress, minimum};
-use crate::search::scan::Scan;
-use crate::symmetry::Groups;
+use cluesat::certificate::Certifier;
+use cluesat::engine::EngineOptions;
+use cluesat::jobs::{Row, Run};
+use cluesat::model::{Budget, Cell, Grid, Stopped};
+use cluesat::search::minimum::{Minimum, Progress, minimum};
+use cluesat::search::scan::Scan;
+use cluesat::symmetry::Groups;
 
 /// Find the fewest clues that a grid needs, with a witness
 ///

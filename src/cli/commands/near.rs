@@ -6,9 +6,9 @@ use crate::cli::search::classes::Classes;
 use crate::cli::search::inputs::Inputs;
 use crate::cli::search::{RunArgs, Search};
 use crate::cli::status::Outcome;
-use crate::run::Task;
-use crate::search::near::Neighbourhood;
-use crate::symmetry::Groups;
+use cluesat::jobs::Task;
+use cluesat::search::near::Neighbourhood;
+use cluesat::symmetry::Groups;
 
 /// Find the minimal puzzles some clues away
 ///

@@ -11,8 +11,8 @@ use crate::cli::game::{Remark, Session, Storage, plain, screen};
 use crate::cli::page::symbols_unlike_numbers;
 use crate::cli::signals;
 use crate::cli::status::{Failure, Outcome, Status, note};
-use crate::deduce::Grade;
-use crate::store::FileError;
+use cluesat::deduce::Grade;
+use cluesat::store::FileError;
 
 /// Play Sudoku in the terminal
 ///
@@ -65,7 +65,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let is_automatic =
         named.is_some() || args.resume.is_some() || !is_plain || io::stdin().is_terminal();
     let path = named.or_else(default_path);
-    let seed = context.given_seed.unwrap_or_else(crate::run::fresh_seed);
+    let seed = context.given_seed.unwrap_or_else(cluesat::jobs::fresh_seed);
     let storage = Storage { path: path.clone(), is_automatic };
 
     let refused = |refusal: Remark| {

@@ -8,11 +8,11 @@ use crate::cli::search::inputs::{Inputs, Item};
 use crate::cli::search::scans::{Scanner, Subject, automorphisms, scan_all};
 use crate::cli::search::{RunArgs, Search};
 use crate::cli::status::Outcome;
-use crate::engine::EngineError;
-use crate::model::{Budget, Cell, Grid, Puzzle};
-use crate::run::{Harvest, Row};
-use crate::search::scan::{Scan, ScanOptions};
-use crate::symmetry::{Group, Groups};
+use cluesat::engine::EngineError;
+use cluesat::jobs::{Harvest, Row};
+use cluesat::model::{Budget, Cell, Grid, Puzzle};
+use cluesat::search::scan::{Scan, ScanOptions};
+use cluesat::symmetry::{Group, Groups};
 
 /// Find every minimal puzzle of a grid
 ///

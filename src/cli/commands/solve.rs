@@ -9,9 +9,9 @@ use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs, StatsArgs};
 use crate::cli::page::Line;
 use crate::cli::status::{Outcome, Status};
-use crate::engine::{Engine, EngineError, EngineKind};
-use crate::format::Record;
-use crate::model::Grid;
+use cluesat::engine::{Engine, EngineError, EngineKind};
+use cluesat::format::Record;
+use cluesat::model::Grid;
 
 /// Print a solution of each puzzle
 ///

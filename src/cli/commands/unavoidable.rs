@@ -7,9 +7,9 @@ use crate::cli::flags::{EngineArgs, InputArgs};
 use crate::cli::search::inputs::{Inputs, Item};
 use crate::cli::search::{RunArgs, Search};
 use crate::cli::status::Outcome;
-use crate::model::Grid;
-use crate::run::{Row, Task};
-use crate::search::unavoidable::minimal_sets;
+use cluesat::jobs::{Row, Task};
+use cluesat::model::Grid;
+use cluesat::search::unavoidable::minimal_sets;
 
 /// List a grid's minimal unavoidable sets
 ///

@@ -4,11 +4,11 @@ use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, RulesArgs};
 use crate::cli::search::{FolderArgs, Search};
 use crate::cli::status::{Failure, Outcome};
-use crate::engine::{EngineError, EngineOptions};
-use crate::model::{Budget, Puzzle, Rules};
-use crate::run::{Row, Run, Task};
-use crate::search::unsat::{Level, unsolvable_extensions};
-use crate::symmetry::Group;
+use cluesat::engine::{EngineError, EngineOptions};
+use cluesat::jobs::{Row, Run, Task};
+use cluesat::model::{Budget, Puzzle, Rules};
+use cluesat::search::unsat::{Level, unsolvable_extensions};
+use cluesat::symmetry::Group;
 
 /// Find the smallest clue sets that break no rule yet have no solution
 ///

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::certificate::{Certificate, ProofSize, Report, VerifyError};
 use crate::cli::context::Context;
 use crate::cli::page::Page;
 use crate::cli::status::{Outcome, Status};
-use crate::format::printable;
-use crate::store::FileError;
+use cluesat::certificate::{Certificate, ProofSize, Report, VerifyError};
+use cluesat::format::printable;
+use cluesat::store::FileError;
 
 /// Check a certificate that `--certify` wrote
 ///

@@ -4,7 +4,7 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use crate::model::Budget;
+use cluesat::model::Budget;
 
 /// Times the thread that started it. Any thread can read it.
 pub struct Stopwatch {

@@ -4,9 +4,9 @@ use itertools::{Itertools, iproduct};
 
 use super::spec::{Spec, SpecError, fault, word};
 use crate::cli::flags::command_words;
-use crate::encode::{ClueMode, EncodeOptions};
-use crate::engine::{EngineKind, EngineOptions};
-use crate::model::Budget;
+use cluesat::encode::{ClueMode, EncodeOptions};
+use cluesat::engine::{EngineKind, EngineOptions};
+use cluesat::model::Budget;
 
 /// One way to answer a puzzle.
 pub struct Configuration {

@@ -11,8 +11,8 @@ use super::record::Record;
 use super::sets::{Origin, Set, fingerprint};
 use super::spec::Spec;
 use crate::cli::status::Failure;
-use crate::format::header_line;
-use crate::store::{self, FileError, write_file};
+use cluesat::format::header_line;
+use cluesat::store::{self, FileError, write_file};
 
 const MANIFEST: &str = "experiment.json";
 const LOG: &str = "runs.jsonl";

@@ -9,9 +9,9 @@ use super::clock::{Stopwatch, with_cpu_limit};
 use super::configuration::Configuration;
 use super::sets::{Set, derived_seed, fingerprint, relabelled};
 use super::spec::{Question, Spec};
-use crate::encode::{EncodeOptions, Encoder};
-use crate::engine::{Effort, Engine, EngineError, EngineKind, Verdict};
-use crate::model::{Budget, Grid, Puzzle};
+use cluesat::encode::{EncodeOptions, Encoder};
+use cluesat::engine::{Effort, Engine, EngineError, EngineKind, Verdict};
+use cluesat::model::{Budget, Grid, Puzzle};
 
 /// What tells a run from all others.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]

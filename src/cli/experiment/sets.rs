@@ -10,10 +10,10 @@ use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 
 use super::spec::{SetSpec, Spec, SpecError, fault};
-use crate::engine::EngineOptions;
-use crate::format::{ReadOptions, Reader};
-use crate::model::{Budget, Digit, DigitSet, Grid, Puzzle};
-use crate::search::generate::{GenerateError, GenerateOptions, Generator};
+use cluesat::engine::EngineOptions;
+use cluesat::format::{ReadOptions, Reader};
+use cluesat::model::{Budget, Digit, DigitSet, Grid, Puzzle};
+use cluesat::search::generate::{GenerateError, GenerateOptions, Generator};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {

@@ -10,9 +10,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::cli::flags::EngineName;
-use crate::cnf::Amo;
-use crate::encode::{ClueMode, Encoding};
-use crate::model::{Rules, RulesSpec};
+use cluesat::cnf::Amo;
+use cluesat::encode::{ClueMode, Encoding};
+use cluesat::model::{Rules, RulesSpec};
 
 const VERSION: u32 = 1;
 /// Bounds that keep a slip of the finger from filling the memory.

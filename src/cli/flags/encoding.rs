@@ -4,10 +4,10 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::cnf::Amo;
-use crate::encode::{ClueMode, Encoding};
-use crate::engine::sat::SatOptions;
-use crate::model::UnknownName;
+use cluesat::cnf::Amo;
+use cluesat::encode::{ClueMode, Encoding};
+use cluesat::engine::sat::SatOptions;
+use cluesat::model::UnknownName;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Encoding")]

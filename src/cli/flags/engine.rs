@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::encoding::EncodingArgs;
 use crate::cli::status::Failure;
-use crate::engine::sat::SatOptions;
-use crate::engine::{EngineKind, EngineOptions};
+use cluesat::engine::sat::SatOptions;
+use cluesat::engine::{EngineKind, EngineOptions};
 
 #[derive(Clone, Copy, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]

@@ -1,7 +1,7 @@
 //! The flag `--stats`: an engine's effort beside each result.
 
 use crate::cli::page::Line;
-use crate::engine::Engine;
+use cluesat::engine::Engine;
 
 #[derive(clap::Args)]
 pub struct StatsArgs {

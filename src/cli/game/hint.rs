@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::Remark;
 use super::state::Game;
-use crate::deduce::{Deduction, Techniques};
-use crate::engine::{EngineError, EngineOptions};
-use crate::model::{Budget, Clue, Grid, Stopped};
+use cluesat::deduce::{Deduction, Techniques};
+use cluesat::engine::{EngineError, EngineOptions};
+use cluesat::model::{Budget, Clue, Grid, Stopped};
 
 /// How long a player is kept waiting for a solution, and then for a step.
 const PATIENCE: Duration = Duration::from_secs(5);

@@ -10,10 +10,10 @@ use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::deduce::{Grade, Outcome, Techniques, explain};
-use crate::engine::EngineOptions;
-use crate::model::{Budget, Clue, Puzzle, Rules, Stopped};
-use crate::search::generate::{GenerateError, GenerateOptions, Generated, Generator};
+use cluesat::deduce::{Grade, Outcome, Techniques, explain};
+use cluesat::engine::EngineOptions;
+use cluesat::model::{Budget, Clue, Puzzle, Rules, Stopped};
+use cluesat::search::generate::{GenerateError, GenerateOptions, Generated, Generator};
 
 /// How long clues are removed for. On a large board the last ones take far longer, and would come back.
 const REMOVAL_TIME: Duration = Duration::from_secs(3);

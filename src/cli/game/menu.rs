@@ -1,7 +1,7 @@
 //! The menu, and the pages that it leads to.
 
-use crate::deduce::Grade;
-use crate::model::{Rules, Variant};
+use cluesat::deduce::Grade;
+use cluesat::model::{Rules, Variant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {

@@ -14,7 +14,7 @@ mod state;
 
 pub use session::{Session, Storage};
 
-use crate::model::Cell;
+use cluesat::model::Cell;
 
 /// Something to tell the player, and the cells that it is about.
 #[derive(Clone, Debug, PartialEq, Eq)]

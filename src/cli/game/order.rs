@@ -2,8 +2,8 @@
 
 use super::Remark;
 use super::state::Move;
-use crate::format::printable;
-use crate::model::{Cell, Digit, Rules};
+use cluesat::format::printable;
+use cluesat::model::{Cell, Digit, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {

@@ -11,8 +11,8 @@ use super::menu::{self, Choice};
 use super::order::{Order, Verb, quoted};
 use super::state::{Game, Square};
 use super::{Remark, Reply, Session, hint};
-use crate::format::printable;
-use crate::model::{Region, RegionKind};
+use cluesat::format::printable;
+use cluesat::model::{Region, RegionKind};
 
 /// Of a longer line, only this many bytes are read.
 const LINE_LIMIT: u64 = 1024;

@@ -13,9 +13,9 @@ use serde_json::{Value, json};
 
 use super::clock::Clock;
 use super::state::{Game, Move};
-use crate::deduce::Grade;
-use crate::model::{Digit, Puzzle, Rules};
-use crate::store::{FileError, write_file};
+use cluesat::deduce::Grade;
+use cluesat::model::{Digit, Puzzle, Rules};
+use cluesat::store::{FileError, write_file};
 
 const FORMAT: &str = "cluesat game";
 const VERSION: u64 = 1;

@@ -7,11 +7,11 @@ use super::menu::Choice;
 use super::state::Game;
 use super::{Remark, Reply, level, save};
 use crate::cli::status::Failure;
-use crate::deduce::{self, Grade};
-use crate::engine::{EngineError, EngineOptions, Verdict};
-use crate::model::{Budget, Puzzle, Rules};
-use crate::search::generate::GenerateError;
-use crate::store::FileError;
+use cluesat::deduce::{self, Grade};
+use cluesat::engine::{EngineError, EngineOptions, Verdict};
+use cluesat::model::{Budget, Puzzle, Rules};
+use cluesat::search::generate::GenerateError;
+use cluesat::store::FileError;
 
 /// How long a level is looked for. Some rules have no puzzle of some grades.
 const LEVEL_PATIENCE: Duration = Duration::from_secs(20);

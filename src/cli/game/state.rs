@@ -5,8 +5,8 @@ use itertools::Itertools;
 
 use super::clock::Clock;
 use super::{Remark, Reply};
-use crate::deduce::{Grade, region_name};
-use crate::model::{Cell, Clue, Digit, DigitSet, Puzzle, Rules};
+use cluesat::deduce::{Grade, region_name};
+use cluesat::model::{Cell, Clue, Digit, DigitSet, Puzzle, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {

@@ -1,7 +1,7 @@
 //! What printing needs to know of a board.
 
-use crate::format::{Alphabet, Record};
-use crate::model::{Grid, Puzzle, Rules};
+use cluesat::format::{Alphabet, Record};
+use cluesat::model::{Grid, Puzzle, Rules};
 
 /// A puzzle or a grid.
 pub trait Board {

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::{Board, Page};
 use crate::cli::status::Status;
-use crate::format::{Alphabet, Record, printable};
-use crate::model::Rules;
+use cluesat::format::{Alphabet, Record, printable};
+use cluesat::model::Rules;
 
 /// One result under construction, which ends when it is dropped.
 ///

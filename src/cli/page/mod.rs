@@ -11,8 +11,8 @@ use serde::Serialize;
 pub use self::board::{Board, symbols_unlike_numbers};
 pub use self::line::Line;
 use super::status::Status;
-use crate::format::{Alphabet, ReadError, Record, alphabet_line, needs_header, write_json};
-use crate::model::Rules;
+use cluesat::format::{Alphabet, ReadError, Record, alphabet_line, needs_header, write_json};
+use cluesat::model::Rules;
 
 /// What a reader must know to read a printed board back.
 #[derive(Clone, PartialEq)]

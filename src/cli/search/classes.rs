@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 
 use super::inputs::Item;
-use crate::engine::EngineError;
-use crate::model::{Budget, Grid, Puzzle};
-use crate::run::{Harvest, Row};
-use crate::symmetry::Group;
+use cluesat::engine::EngineError;
+use cluesat::jobs::{Harvest, Row};
+use cluesat::model::{Budget, Grid, Puzzle};
+use cluesat::symmetry::Group;
 
 /// The row of a unique puzzle. The run drops it if an earlier row had the same form.
 pub fn class_row(puzzle: &Puzzle, solution: &Grid, form: &Puzzle) -> Row {

@@ -9,10 +9,10 @@ use crate::cli::batch;
 use crate::cli::context::Context;
 use crate::cli::flags::InputArgs;
 use crate::cli::status::Failure;
-use crate::engine::{EngineOptions, Verdict};
-use crate::format::{Alphabet, ReadError, Record};
-use crate::model::Grid;
-use crate::run::Row;
+use cluesat::engine::{EngineOptions, Verdict};
+use cluesat::format::{Alphabet, ReadError, Record};
+use cluesat::jobs::Row;
+use cluesat::model::Grid;
 
 /// A record with what the search needs of it.
 pub struct Item<T> {

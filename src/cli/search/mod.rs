@@ -17,9 +17,9 @@ use self::printer::Printer;
 use super::context::Context;
 use super::signals;
 use super::status::{Failure, Outcome, Status, note};
-use crate::format::ReadError;
-use crate::model::Rules;
-use crate::run::{Run, RunOptions, Shard};
+use cluesat::format::ReadError;
+use cluesat::jobs::{Run, RunOptions, Shard};
+use cluesat::model::Rules;
 
 /// Time enough to save a checkpoint and the formulas on a slow disk.
 const WIND_UP: Duration = Duration::from_secs(20);

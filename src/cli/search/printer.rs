@@ -10,9 +10,9 @@ use serde_json::Value;
 use crate::cli::output::Output;
 use crate::cli::page::{Board, Page};
 use crate::cli::status::Failure;
-use crate::format::{Alphabet, printable};
-use crate::model::Rules;
-use crate::run::{Observer, Row};
+use cluesat::format::{Alphabet, printable};
+use cluesat::jobs::{Observer, Row};
+use cluesat::model::Rules;
 
 const BOARD_FIELDS: [&str; 6] = ["puzzle", "grid", "solution", "canonical", "image_of", "other"];
 const BAR_STEPS: u64 = 1 << 40;

@@ -8,11 +8,11 @@ use rayon::prelude::*;
 
 use crate::cli::context::Context;
 use crate::cli::status::Failure;
-use crate::engine::{Engine, EngineError, EngineOptions};
-use crate::model::{Budget, Cell, Grid, Puzzle};
-use crate::run::{Harvest, Row, Run, Tally, Task};
-use crate::search::scan::{Scan, ScanOptions, ScanStats};
-use crate::symmetry::Group;
+use cluesat::engine::{Engine, EngineError, EngineOptions};
+use cluesat::jobs::{Harvest, Row, Run, Tally, Task};
+use cluesat::model::{Budget, Cell, Grid, Puzzle};
+use cluesat::search::scan::{Scan, ScanOptions, ScanStats};
+use cluesat::symmetry::Group;
 
 /// A grid to scan.
 pub struct Subject<T> {

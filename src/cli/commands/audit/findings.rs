@@ -9,8 +9,8 @@ use serde_json::{Map, Value, json};
 use crate::cli::batch::Chunk;
 use crate::cli::page::{Line, Page};
 use crate::cli::status::Status;
-use crate::format::{Record, printable};
-use crate::search::audit::{Fault, FaultKind, Ledger, Repeat, Report};
+use cluesat::format::{Record, printable};
+use cluesat::search::audit::{Fault, FaultKind, Ledger, Repeat, Report};
 
 const HISTOGRAM_WIDTH: u64 = 40;
 

@@ -13,9 +13,9 @@ use crate::cli::flags::{EngineArgs, Input, InputArgs};
 use crate::cli::output::Output;
 use crate::cli::page::Page;
 use crate::cli::status::{Failure, Outcome};
-use crate::engine::{EngineError, EngineOptions};
-use crate::run::in_order;
-use crate::search::audit::{Examiner, FaultKind, Report};
+use cluesat::engine::{EngineError, EngineOptions};
+use cluesat::jobs::in_order;
+use cluesat::search::audit::{Examiner, FaultKind, Report};
 use findings::Findings;
 
 /// The puzzles that a thread takes at once, which is enough to keep a vector solver full.

@@ -7,10 +7,10 @@ use num_bigint::BigUint;
 
 use super::Census;
 use crate::cli::search::scans::Subject;
-use crate::engine::{EngineError, EngineKind, EngineOptions};
-use crate::model::{Budget, Clue, Grid, Puzzle, Rules};
-use crate::run::Shard;
-use crate::search::grids::GridClasses;
+use cluesat::engine::{EngineError, EngineKind, EngineOptions};
+use cluesat::jobs::Shard;
+use cluesat::model::{Budget, Clue, Grid, Puzzle, Rules};
+use cluesat::search::grids::GridClasses;
 
 /// The most classes of grid that are listed ahead of their scans.
 const BATCH: usize = 256;

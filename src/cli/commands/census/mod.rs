@@ -6,19 +6,19 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use self::grids::{Share, every_grid, one_of_each};
-use crate::certificate::Certifier;
 use crate::cli::certify::{self, CertifyArgs};
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, RulesArgs};
 use crate::cli::search::scans::{Scanner, Subject, automorphisms, scan_all};
 use crate::cli::search::{RunArgs, Search};
 use crate::cli::status::Outcome;
-use crate::engine::EngineError;
-use crate::model::{Budget, Puzzle};
-use crate::run::{Harvest, Row};
-use crate::search::grids::GridClasses;
-use crate::search::scan::{Scan, ScanOptions};
-use crate::symmetry::Group;
+use cluesat::certificate::Certifier;
+use cluesat::engine::EngineError;
+use cluesat::jobs::{Harvest, Row};
+use cluesat::model::{Budget, Puzzle};
+use cluesat::search::grids::GridClasses;
+use cluesat::search::scan::{Scan, ScanOptions};
+use cluesat::symmetry::Group;
 
 /// Find every class of minimal puzzle of some rules
 ///

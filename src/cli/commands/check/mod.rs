@@ -5,17 +5,17 @@ mod why;
 use itertools::Itertools;
 
 use self::why::Reason;
-use crate::certificate::Certifier;
 use crate::cli::batch::{self, Answers};
 use crate::cli::certify::{self, CertifyArgs};
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs, StatsArgs};
 use crate::cli::page::Line;
 use crate::cli::status::{Failure, Outcome, Status};
-use crate::engine::{Engine, EngineError, Verdict};
-use crate::format::Record;
-use crate::model::{Budget, Clue, Puzzle};
-use crate::search::minimal::redundant_clues;
+use cluesat::certificate::Certifier;
+use cluesat::engine::{Engine, EngineError, Verdict};
+use cluesat::format::Record;
+use cluesat::model::{Budget, Clue, Puzzle};
+use cluesat::search::minimal::redundant_clues;
 
 /// Tell whether each puzzle has exactly one solution
 ///

@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use crate::cli::page::Line;
 use crate::cli::status::Status;
-use crate::engine::{EngineError, Verdict};
-use crate::model::{Budget, Cell, Clue, Puzzle, Rules, Stopped};
-use crate::search::why::{conflict, distinguishing_clue};
+use cluesat::engine::{EngineError, Verdict};
+use cluesat::model::{Budget, Cell, Clue, Puzzle, Rules, Stopped};
+use cluesat::search::why::{conflict, distinguishing_clue};
 
 pub enum Reason {
     Conflict(Vec<Clue>),

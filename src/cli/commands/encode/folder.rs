@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 use super::{Args, Asked, each_encoder, sized, write};
 use crate::cli::context::Context;
 use crate::cli::status::{Failure, Outcome, Status};
-use crate::encode::{EncodeOptions, Question};
-use crate::model::{Puzzle, Rules};
-use crate::store::{AtomicFile, FileError, write_file};
+use cluesat::encode::{EncodeOptions, Question};
+use cluesat::model::{Puzzle, Rules};
+use cluesat::store::{AtomicFile, FileError, write_file};
 
 const INDEX: &str = "index.json";
 const FORMAT: &str = "cluesat formulas";

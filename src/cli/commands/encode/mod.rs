@@ -15,10 +15,10 @@ use crate::cli::flags::{EncodingArgs, InputArgs, SolverArgs};
 use crate::cli::output::Output;
 use crate::cli::page::Line;
 use crate::cli::status::{Failure, Outcome, Status, note};
-use crate::encode::{ClueMode, EncodeOptions, Encoder, FormulaSize, Question};
-use crate::engine::{Engine, EngineError, least_solution};
-use crate::format::Record;
-use crate::model::{Budget, Puzzle};
+use cluesat::encode::{ClueMode, EncodeOptions, Encoder, FormulaSize, Question};
+use cluesat::engine::{Engine, EngineError, least_solution};
+use cluesat::format::Record;
+use cluesat::model::{Budget, Puzzle};
 
 /// Write a puzzle as a DIMACS formula
 ///

@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use crate::deduce::Inference;
-use crate::format::Record;
-use crate::model::{Clue, Digit, Grid};
+use cluesat::deduce::Inference;
+use cluesat::format::Record;
+use cluesat::model::{Clue, Digit, Grid};
 
 /// Each claim is optional, since steps may be offered with none.
 #[derive(Deserialize)]

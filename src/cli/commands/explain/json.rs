@@ -4,8 +4,8 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::cli::page::Line;
-use crate::deduce::{Explanation, Outcome, Step, StepKind, Technique, region_name};
-use crate::model::{Clue, Digit, Rules};
+use cluesat::deduce::{Explanation, Outcome, Step, StepKind, Technique, region_name};
+use cluesat::model::{Clue, Digit, Rules};
 
 #[derive(Serialize)]
 struct StepObject {

@@ -11,15 +11,15 @@ use std::sync::Mutex;
 
 use itertools::Itertools;
 
-use crate::certificate::steps::StepChecker;
 use crate::cli::batch::{self, Answers};
 use crate::cli::context::Context;
 use crate::cli::flags::InputArgs;
 use crate::cli::page::Line;
 use crate::cli::status::{Outcome, Status, note};
-use crate::deduce::{self, Explanation, Grade, Inference, Step, Technique, Techniques};
-use crate::format::Record;
-use crate::model::{Puzzle, Stopped};
+use cluesat::certificate::steps::StepChecker;
+use cluesat::deduce::{self, Explanation, Grade, Inference, Step, Technique, Techniques};
+use cluesat::format::Record;
+use cluesat::model::{Puzzle, Stopped};
 
 /// Solve step by step, as a person would
 ///

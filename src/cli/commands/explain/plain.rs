@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use crate::cli::page::{Page, symbols_unlike_numbers};
-use crate::deduce::{Explanation, Outcome};
-use crate::format::Record;
-use crate::model::{DigitSet, Rules};
+use cluesat::deduce::{Explanation, Outcome};
+use cluesat::format::Record;
+use cluesat::model::{DigitSet, Rules};
 
 /// Adds the steps, the totals and the ending, below a puzzle's result line.
 pub fn describe(page: &mut Page, record: &Record, explanation: &Explanation) {

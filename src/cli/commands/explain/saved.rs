@@ -9,14 +9,14 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::conclusion::Conclusion;
-use crate::certificate::steps::StepChecker;
 use crate::cli::context::Context;
 use crate::cli::status::{Failure, Outcome};
 use crate::cli::stdin::Stdin;
-use crate::deduce::{Inference, region_name};
-use crate::format::{Alphabet, ReadError, ReadOptions, Reader, Record};
-use crate::model::{Clue, Digit, Rules, RulesSpec};
-use crate::store::FileError;
+use cluesat::certificate::steps::StepChecker;
+use cluesat::deduce::{Inference, region_name};
+use cluesat::format::{Alphabet, ReadError, ReadOptions, Reader, Record};
+use cluesat::model::{Clue, Digit, Rules, RulesSpec};
+use cluesat::store::FileError;
 
 #[derive(Deserialize)]
 struct SavedResult {

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 pub use sources::Input;
 
 use crate::cli::status::Failure;
-use crate::format::{Alphabet, Format, ReadOptions, read_rules_file};
-use crate::model::{BoxShape, Rules, RulesSpec, Variant};
+use cluesat::format::{Alphabet, Format, ReadOptions, read_rules_file};
+use cluesat::model::{BoxShape, Rules, RulesSpec, Variant};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::cli::stdin::Stdin;
-use crate::format::{ReadError, ReadOptions, Reader, Record};
+use cluesat::format::{ReadError, ReadOptions, Reader, Record};
 
 /// The records of several sources, one after another.
 pub struct Input {

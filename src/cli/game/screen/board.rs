@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 
 use crate::cli::game::Reply;
 use crate::cli::game::state::{Game, Square};
-use crate::model::{Cell, DigitSet, RegionKind, Rules};
+use cluesat::model::{Cell, DigitSet, RegionKind, Rules};
 
 /// Indexed by a bit each for a line that goes up, down, left and right.
 const JUNCTIONS: [&str; 16] =

@@ -9,7 +9,7 @@ use ratatui::crossterm::execute;
 use ratatui::{DefaultTerminal, Frame};
 
 use crate::cli::game::feed::Feed;
-use crate::model::Budget;
+use cluesat::model::Budget;
 
 /// Raw mode on the alternate screen, until it is dropped.
 ///

@@ -11,7 +11,7 @@ use super::app::App;
 use super::view;
 use crate::cli::game::state::Game;
 use crate::cli::game::{Remark, Session, Storage};
-use crate::model::{Budget, Puzzle, Rules, RulesSpec};
+use cluesat::model::{Budget, Puzzle, Rules, RulesSpec};
 
 const SMALL: &str = "..1.3.....32....";
 

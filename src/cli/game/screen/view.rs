@@ -12,7 +12,7 @@ use super::board::Layout;
 use crate::cli::game::menu::{self, Choice};
 use crate::cli::game::order::{Order, Verb};
 use crate::cli::game::state::{Game, Square};
-use crate::format::printable;
+use cluesat::format::printable;
 
 const MENU_SIZE: Size = Size::new(40, 14);
 const PANEL_WIDTH: u16 = 22;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// Part I of N of a search, counted from 0 and written `I/N`. The default is the whole search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub(crate) struct Shard {
+pub struct Shard {
     index: u64,
     count: u64,
 }

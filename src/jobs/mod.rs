@@ -25,7 +25,7 @@ pub use error::RunError;
 pub use merge::Shards;
 pub use ordered::in_order;
 pub use row::Row;
-pub(crate) use shard::Shard;
+pub use shard::Shard;
 pub use tally::Tally;
 pub use tasks::{Harvest, Task, TaskId};
 
