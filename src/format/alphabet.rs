@@ -48,7 +48,7 @@ impl Alphabet {
     }
 
     /// Its first and last symbol at a size, such as `0-F`.
-    pub(crate) fn name(self, size: usize) -> String {
+    pub fn name(self, size: usize) -> String {
         let symbols = self.symbols();
         let last = symbols[size.clamp(1, symbols.len()) - 1];
         format!("{}-{}", char::from(symbols[0]), char::from(last))
@@ -63,7 +63,7 @@ impl Alphabet {
 
     /// Turns a board in the standard spelling into this alphabet, which must suit its size.
     #[inline]
-    pub(crate) fn respell(self, board: &mut [u8]) {
+    pub fn respell(self, board: &mut [u8]) {
         if self == Self::Standard {
             return;
         }
@@ -75,7 +75,7 @@ impl Alphabet {
 
     /// Whether a board spelled in this alphabet shows that it is, so that nothing has to say so.
     #[inline]
-    pub(crate) fn is_evident(self, size: usize, board: &[u8]) -> bool {
+    pub fn is_evident(self, size: usize, board: &[u8]) -> bool {
         (self == Self::Standard && size != 16) || Self::shown_by(size, board) == Some(self)
     }
 

@@ -21,7 +21,7 @@ pub struct ReadError {
 
 impl ReadError {
     /// An error about a line, or about the whole input.
-    pub(crate) fn new(source_name: &str, line: Option<u64>, cause: impl fmt::Display) -> Self {
+    pub fn new(source_name: &str, line: Option<u64>, cause: impl fmt::Display) -> Self {
         Self { source_name: source_name.to_owned(), line, column: None, cause: cause.to_string() }
     }
 }

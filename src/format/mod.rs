@@ -46,12 +46,10 @@ mod xml;
 
 pub use alphabet::Alphabet;
 pub use error::ReadError;
-pub use escape::printable;
+pub use escape::{printable, write_json};
+pub use header::{alphabet_line, header_line, needs_header};
 pub use reader::Reader;
 pub use record::{Format, ReadOptions, Record};
 pub use rules_file::{read_rules, read_rules_file};
+pub use write::{as_givens, csv_header, csv_row, framed_grid};
 pub use write::{svg_sheet, write_csv, write_grids, write_lines};
-
-pub(crate) use escape::write_json;
-pub(crate) use header::{alphabet_line, header_line, needs_header};
-pub(crate) use write::{as_givens, csv_header, csv_row, framed_grid};

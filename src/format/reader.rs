@@ -76,7 +76,7 @@ impl Reader {
 
     /// Whether the next record can likely be had without waiting for the source.
     #[inline]
-    pub(crate) fn has_buffered(&self) -> bool {
+    pub fn has_buffered(&self) -> bool {
         self.source.has_whole_line()
             || self.sink.has_ready()
             || match &self.state {

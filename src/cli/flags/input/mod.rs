@@ -95,12 +95,11 @@ impl InputArgs {
 
     /// What the flags say about every input.
     pub fn options(&self) -> Result<ReadOptions, Failure> {
-        Ok(ReadOptions {
-            rules: self.rules.spec()?,
-            format: self.format.unwrap_or_default(),
-            alphabet: self.alphabet,
-            column: self.column.clone(),
-            ..ReadOptions::default()
-        })
+        let mut options = ReadOptions::default();
+        options.rules = self.rules.spec()?;
+        options.format = self.format.unwrap_or_default();
+        options.alphabet = self.alphabet;
+        options.column.clone_from(&self.column);
+        Ok(options)
     }
 }
