@@ -37,7 +37,7 @@ pub mod jobs;
 pub mod model;
 pub mod search;
 mod simd;
-mod store;
+pub mod store;
 pub mod symmetry;
 
 #[doc(hidden)]

@@ -12,9 +12,10 @@ use super::{Lit, Model};
 
 /// What a solver claims of a formula.
 #[derive(Clone, Debug)]
-pub(crate) enum Answer {
+pub enum Answer {
     /// One model or more.
     Satisfiable(Vec<Model>),
+    /// There is no model.
     Unsatisfiable,
     /// The solver gave up.
     Unknown,
@@ -22,13 +23,18 @@ pub(crate) enum Answer {
 
 /// Why some text is not an answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum AnswerError {
+#[non_exhaustive]
+pub enum AnswerError {
+    /// Nothing in the text is a verdict or a model.
     #[error("there is no verdict, such as `s SATISFIABLE`")]
     NoVerdict,
+    /// The verdict lacks its model.
     #[error("the verdict is satisfiable, but no model follows (MiniSat's is in its result file)")]
     NoModel,
+    /// The text ends inside a model.
     #[error("the model is cut short: it does not end in 0")]
     Unfinished,
+    /// A line, counted from 1, and what is wrong with it.
     #[error("line {0}: {1}")]
     Line(usize, String),
 }
@@ -53,7 +59,7 @@ struct Parser {
 
 impl Answer {
     /// Reads the answer to a formula with this many variables.
-    pub(crate) fn read(mut input: impl BufRead, variables: u32) -> Result<Self, AnswerError> {
+    pub fn read(mut input: impl BufRead, variables: u32) -> Result<Self, AnswerError> {
         let mut parser = Parser { variables, ..Parser::default() };
         let mut line = Vec::new();
         for number in 1.. {

@@ -25,11 +25,10 @@ mod sink;
 mod writer;
 
 pub use amo::Amo;
-pub(crate) use answer::{Answer, AnswerError};
+pub use answer::{Answer, AnswerError};
 pub use formula::Formula;
 pub use lit::{Lit, Model, VariablePool};
-pub use reader::DimacsError;
-pub(crate) use reader::DimacsReader;
+pub use reader::{DimacsError, DimacsReader};
 pub(crate) use sink::ClauseCounter;
 pub use sink::{ClauseSink, Exclusions};
 pub(crate) use writer::DimacsWriter;

@@ -19,7 +19,7 @@ pub struct DimacsError {
 }
 
 /// A DIMACS file that has been read up to its first clause.
-pub(crate) struct DimacsReader<R> {
+pub struct DimacsReader<R> {
     input: R,
     text: Vec<u8>,
     line: u64,
@@ -29,7 +29,7 @@ pub(crate) struct DimacsReader<R> {
 
 impl<R: BufRead> DimacsReader<R> {
     /// Reads up to the `p cnf` line, and shows `comment` the text of each comment before it.
-    pub(crate) fn new(input: R, mut comment: impl FnMut(&str)) -> Result<Self, DimacsError> {
+    pub fn new(input: R, mut comment: impl FnMut(&str)) -> Result<Self, DimacsError> {
         let mut reader = Self { input, text: Vec::new(), line: 0, variables: 0, clauses: 0 };
         while reader.next_line()? {
             let text = String::from_utf8_lossy(reader.text.trim_ascii());
@@ -45,16 +45,20 @@ impl<R: BufRead> DimacsReader<R> {
     }
 
     /// The number of variables that the file declares.
-    pub(crate) fn variable_count(&self) -> u32 {
+    pub fn variable_count(&self) -> u32 {
         self.variables
     }
 
     /// Gives each clause to `sink`, and checks the declared counts.
-    pub(crate) fn read_clauses(mut self, sink: &mut dyn ClauseSink) -> Result<(), DimacsError> {
+    pub fn read_clauses(mut self, sink: &mut dyn ClauseSink) -> Result<(), DimacsError> {
         let (mut clause, mut found) = (Vec::new(), 0);
         while self.next_line()? {
             if self.text.trim_ascii_start().starts_with(b"c") {
                 continue;
+            }
+            // SATLIB's files end with `%` and a stray 0.
+            if self.text.trim_ascii() == b"%" {
+                break;
             }
             for word in self.text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()) {
                 let number = str::from_utf8(word).ok().and_then(|word| word.parse::<i32>().ok());
@@ -112,6 +116,16 @@ mod tests {
         let mut plain = Vec::new();
         Formula::read_dimacs(text.as_bytes()).unwrap().write_dimacs(&mut plain).unwrap();
         assert_eq!(plain, b"p cnf 5 3\n1 -2 0\n3 0\n0\n");
+    }
+
+    #[test]
+    fn a_formula_may_end_as_satlibs_do_but_not_early() {
+        let read = |text: &str| Formula::read_dimacs(text.as_bytes());
+        assert_eq!(
+            read("p cnf 2  1 \n 1 -2 0\n%\n0\n\n").unwrap(),
+            read("p cnf 2 1\n1 -2 0").unwrap()
+        );
+        assert!(read("p cnf 2 2\n1 0\n%\n2 0\n").is_err());
     }
 
     #[test]

@@ -1,36 +1,22 @@
 //! Writing files so that a failure never leaves half of one under its final name.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempPath;
 
-/// A failed read or write, with the path that it concerned.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
-#[non_exhaustive]
-pub struct FileError {
-    /// The file or folder.
-    pub path: PathBuf,
-    /// What went wrong.
-    pub cause: io::Error,
-}
-
-impl FileError {
-    /// A function for `map_err` that attaches `path`.
-    pub fn at(path: &Path) -> impl Fn(io::Error) -> Self + '_ {
-        move |cause| Self { path: path.to_owned(), cause }
-    }
-}
+use super::folder::{parent, sync_folder};
+use super::{FileError, Stream};
 
 fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
     static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes what every [`AtomicFile`] has not committed, for a process that exits without dropping them.
+/// Removes every uncommitted [`AtomicFile`] and frees every [`FolderLock`](super::FolderLock), for a
+/// process that exits without dropping them.
 pub fn abandon_unfinished_files() {
     unfinished().drain(..).for_each(|path| drop(fs::remove_file(path)));
 }
@@ -41,10 +27,10 @@ pub(crate) fn is_being_written(name: &str) -> bool {
 }
 
 /// Keeps a path among the unfinished files while it lives.
-struct Listed(PathBuf);
+pub(super) struct Listed(PathBuf);
 
 impl Listed {
-    fn new(path: &Path) -> Self {
+    pub(super) fn new(path: &Path) -> Self {
         unfinished().push(path.to_owned());
         Self(path.to_owned())
     }
@@ -60,7 +46,7 @@ impl Drop for Listed {
 ///
 /// A device, a pipe or a stream such as `/dev/stdout` cannot be replaced, so it is written directly.
 pub struct AtomicFile {
-    writer: BufWriter<File>,
+    writer: BufWriter<Stream>,
     temporary: Option<(TempPath, Listed)>,
     path: PathBuf,
 }
@@ -74,28 +60,24 @@ impl AtomicFile {
     fn open(path: &Path) -> io::Result<Self> {
         let buffered = |file| BufWriter::with_capacity(1 << 16, file);
         let existing = fs::metadata(path).ok();
-        // These lead to whatever the shell has opened, which may be a log that it is adding to.
-        let streams = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
-        let is_stream = streams.iter().any(|stream| path.starts_with(stream));
-        if is_stream || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            let file = OpenOptions::new().write(true).append(is_stream).open(path)?;
+        if !Self::can_replace(path) {
+            let file =
+                Stream::open_with(OpenOptions::new().write(true).append(is_inherited(path)), path)?;
             return Ok(Self { writer: buffered(file), temporary: None, path: path.to_owned() });
         }
         // Write through a symbolic link instead of replacing it.
         let path = if path.is_symlink() { fs::canonicalize(path)? } else { path.to_owned() };
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         // Opening the file ourselves gives it the usual permissions, not a temporary file's.
         let open = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
         let (file, temporary) = tempfile::Builder::new()
             .prefix(Self::TEMPORARY_PREFIX)
-            .make_in(folder, open)?
+            .make_in(parent(&path), open)?
             .into_parts();
         if let Some(metadata) = existing {
             file.set_permissions(metadata.permissions())?;
         }
         let listed = Listed::new(&temporary);
-        Ok(Self { writer: buffered(file), temporary: Some((temporary, listed)), path })
+        Ok(Self { writer: buffered(file.into()), temporary: Some((temporary, listed)), path })
     }
 
     /// How the name of a file that is not yet committed begins.
@@ -106,7 +88,13 @@ impl AtomicFile {
         &self.path
     }
 
-    /// Puts the file under its final name.
+    /// Whether `path` is a regular file or nothing yet, so that it is not written directly.
+    pub fn can_replace(path: &Path) -> bool {
+        !is_inherited(path) && fs::metadata(path).map_or(true, |metadata| metadata.is_file())
+    }
+
+    /// Puts the file under its final name, without waiting for the disk. That suits one of many files
+    /// if [`sync_files`](super::sync_files) follows before anything vouches for them.
     pub fn commit(mut self) -> Result<(), FileError> {
         let at = FileError::at(&self.path);
         self.writer.flush().map_err(&at)?;
@@ -118,16 +106,29 @@ impl AtomicFile {
         }
     }
 
-    /// [`Self::commit`], after waiting for the disk, for files that must outlast a power cut.
+    /// [`Self::commit`], so that both the content and the name outlast a power cut.
     pub fn commit_durably(mut self) -> Result<(), FileError> {
-        if self.temporary.is_some() {
-            self.writer
-                .flush()
-                .and_then(|()| self.writer.get_ref().sync_data())
-                .map_err(FileError::at(&self.path))?;
+        if self.temporary.is_none() {
+            return self.commit();
         }
-        self.commit()
+        let synced = self.writer.flush().and_then(|()| self.writer.get_ref().sync());
+        synced.map_err(FileError::at(&self.path))?;
+        let folder = parent(&self.path).to_owned();
+        self.commit()?;
+        sync_folder(&folder)
     }
+
+    /// Keeps what was written under another name in the same folder, and leaves the final name alone.
+    pub fn commit_as(mut self, path: &Path) -> Result<(), FileError> {
+        self.path = path.to_owned();
+        self.commit_durably()
+    }
+}
+
+/// Whether a path leads to whatever the shell has opened, which may be a log that it is adding to.
+fn is_inherited(path: &Path) -> bool {
+    let streams = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    streams.iter().any(|stream| path.starts_with(stream))
 }
 
 impl Write for AtomicFile {
@@ -146,15 +147,6 @@ impl Write for AtomicFile {
     }
 }
 
-/// Locks the log of a folder against other runs, or says that one of them has it.
-pub fn lock(log: &File) -> Result<(), &'static str> {
-    match log.try_lock() {
-        Err(TryLockError::WouldBlock) => Err("another run is writing to this folder"),
-        // Some network file systems have no locks, which is no reason to refuse them.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
-    }
-}
-
 /// Writes a whole file durably through an [`AtomicFile`].
 pub fn write_file(
     path: &Path,
@@ -163,4 +155,12 @@ pub fn write_file(
     let mut file = AtomicFile::create(path)?;
     write(&mut file).map_err(FileError::at(path))?;
     file.commit_durably()
+}
+
+/// [`write_file`] for a JSON document, indented.
+pub fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<(), FileError> {
+    write_file(path, |file| {
+        serde_json::to_writer_pretty(&mut *file, value)?;
+        writeln!(file)
+    })
 }

@@ -1,0 +1,91 @@
+//! Folders: making their names last, listing them, and telling whether two paths are one file.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::FileError;
+
+/// How the names of locks and of uncommitted files begin.
+const SCRATCH_PREFIX: &str = ".cluesat-";
+
+/// The folder that names `path`.
+pub(super) fn parent(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Waits until the disk has the folder's names, so that a power cut cannot undo a rename.
+pub fn sync_folder(folder: &Path) -> Result<(), FileError> {
+    use ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(folder).and_then(|folder| folder.sync_all()) {
+        // Some file systems cannot sync a folder, and a folder may be writable but not readable.
+        Err(cause) if matches!(cause.kind(), InvalidInput | Unsupported | PermissionDenied) => {
+            Ok(())
+        }
+        synced => synced.map_err(FileError::at(folder)),
+    }
+}
+
+/// Waits until the disk has these files, and the names of the folders that hold them.
+pub fn sync_files(paths: impl IntoIterator<Item = PathBuf>) -> Result<(), FileError> {
+    let mut folders = Vec::new();
+    for path in paths {
+        let file = File::options().read(true).write(cfg!(windows)).open(&path);
+        file.and_then(|file| file.sync_data()).map_err(FileError::at(&path))?;
+        folders.push(parent(&path).to_owned());
+        folders.dedup();
+    }
+    folders.iter().unique().try_for_each(|folder| sync_folder(folder))
+}
+
+/// Makes a folder and any that are missing above it, so that they outlast a power cut.
+pub fn create_folder(folder: &Path) -> Result<(), FileError> {
+    if folder.is_file() {
+        return Err(FileError::refused(folder, "this is a file, but the results need a folder"));
+    }
+    let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
+    let missing = folder.ancestors().take_while(is_missing).collect_vec();
+    fs::create_dir_all(folder).map_err(FileError::at(folder))?;
+    missing.into_iter().try_for_each(|made| sync_folder(parent(made)))
+}
+
+/// The names in a folder, in order, without locks and uncommitted files. A missing folder has none.
+pub fn file_names(folder: &Path) -> Result<Vec<String>, FileError> {
+    let name = |entry: fs::DirEntry| entry.file_name().to_string_lossy().into_owned();
+    let names: io::Result<Vec<_>> = match fs::read_dir(folder) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+        listing => listing.and_then(|listing| listing.map_ok(name).collect()),
+    };
+    let names = names.map_err(FileError::at(folder))?.into_iter();
+    Ok(names.filter(|name| !name.starts_with(SCRATCH_PREFIX)).sorted().collect())
+}
+
+/// Whether two paths lead to one file or folder, or will once it is made.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    #[cfg(unix)]
+    if let (Ok(a), Ok(b)) = (fs::metadata(a), fs::metadata(b)) {
+        return is_same_inode(&a, &b);
+    }
+    match (a.canonicalize(), b.canonicalize()) {
+        (Ok(a), Ok(b)) => a == b,
+        (Err(_), Err(_)) => {
+            a.file_name().is_some()
+                && a.file_name() == b.file_name()
+                && is_same_file(parent(a), parent(b))
+        }
+        _ => false,
+    }
+}
+
+#[cfg(unix)]
+pub(super) fn is_same_inode(a: &fs::Metadata, b: &fs::Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    (a.dev(), a.ino()) == (b.dev(), b.ino())
+}
+
+#[cfg(not(unix))]
+pub(super) fn is_same_inode(a: &fs::Metadata, b: &fs::Metadata) -> bool {
+    a.created().ok() == b.created().ok()
+}
