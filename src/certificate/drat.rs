@@ -4,15 +4,15 @@ use std::io::{self, BufRead, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::lrat::{Reader, Step};
+use super::lrat::{LratLine, LratReader};
 
 /// Writes each lemma without its hints, and each deletion of a lemma by its literals.
 pub(super) fn write_drat(lrat: impl BufRead, mut out: impl Write) -> io::Result<()> {
-    let (mut reader, mut lines) = (Reader::new(lrat), FxHashMap::default());
+    let (mut reader, mut lines) = (LratReader::new(lrat), FxHashMap::default());
     let mut number = itoa::Buffer::new();
-    while let Some(step) = reader.next_step().map_err(io::Error::other)? {
+    while let Some(step) = reader.next_line().map_err(io::Error::other)? {
         match step {
-            Step::Add { id, clause, .. } => {
+            LratLine::Add { id, clause, .. } => {
                 let mut line = Vec::new();
                 for lit in clause {
                     line.extend(number.format(lit.to_dimacs()).bytes().chain(*b" "));
@@ -24,7 +24,7 @@ pub(super) fn write_drat(lrat: impl BufRead, mut out: impl Write) -> io::Result<
                     lines.insert(id, line);
                 }
             }
-            Step::Delete(ids) => {
+            LratLine::Delete(ids) => {
                 for line in ids.iter().filter_map(|id| lines.remove(id)) {
                     out.write_all(b"d ")?;
                     out.write_all(&line)?;

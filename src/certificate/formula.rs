@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::totalizer::{Tree, clue_lit};
+use super::totalizer::{TotalizerTree, clue_lit};
 use crate::cnf::{Amo, ClauseCounter, ClauseSink, DimacsWriter, Exclusions, Lit};
 use crate::encode::{ClueMode, EncodeOptions, Encoder, Encoding, Question};
 use crate::model::{CellSet, Grid, Puzzle};
@@ -13,8 +13,9 @@ use crate::model::{CellSet, Grid, Puzzle};
 /// Goes up if any claim gets other bytes than before. Stored certificates need the old ones kept.
 pub(super) const CONSTRUCTION: u32 = 1;
 
-/// Spelled out, so that a change of the encoder's defaults changes no certificate.
-const OPTIONS: EncodeOptions = EncodeOptions {
+/// What a manifest that names no options means. They are spelled out, so that a change of the
+/// encoder's defaults changes no certificate.
+pub(super) const USUAL_OPTIONS: EncodeOptions = EncodeOptions {
     encoding: Encoding::Extended,
     amo: Amo::Pairwise,
     clues: ClueMode::Reduce,
@@ -24,21 +25,23 @@ const OPTIONS: EncodeOptions = EncodeOptions {
 /// Something that is said not to exist. Its formula has a model if it does.
 pub(super) enum Sought<'a> {
     /// A solution of the puzzle.
-    Solution(&'a Puzzle),
+    Solution(&'a Puzzle, &'a EncodeOptions),
     /// A solution other than this grid, which must be one.
-    OtherSolution(&'a Puzzle, &'a Grid),
+    OtherSolution(&'a Puzzle, &'a Grid, &'a EncodeOptions),
     /// At most `limit` cells that hit every set.
-    HittingSet { tree: &'a Tree, limit: usize, sets: &'a [CellSet] },
+    HittingSet { tree: &'a TotalizerTree, limit: usize, sets: &'a [CellSet] },
 }
 
 impl Sought<'_> {
     /// Gives the clauses to a sink, and returns the number of variables.
     pub fn emit(&self, sink: &mut dyn ClauseSink) -> u32 {
         match *self {
-            Self::Solution(puzzle) => emit_empty_first(&Encoder::new(puzzle, &OPTIONS), sink),
-            Self::OtherSolution(puzzle, solution) => {
+            Self::Solution(puzzle, options) => {
+                emit_empty_first(&Encoder::new(puzzle, options), sink)
+            }
+            Self::OtherSolution(puzzle, solution, options) => {
                 let question = Question::Unique(solution.clone());
-                emit_empty_first(&Encoder::new(puzzle, &OPTIONS).asking(question), sink)
+                emit_empty_first(&Encoder::new(puzzle, options).asking(question), sink)
             }
             Self::HittingSet { tree, limit, sets } => {
                 let variables = tree.emit_at_most(limit, sink);

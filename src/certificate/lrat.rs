@@ -56,17 +56,17 @@ pub fn check_lrat(
         is_false: vec![false; 2 * (formula.variable_count() as usize + 1)],
         trail: Vec::new(),
     };
-    let (mut reader, mut lemmas, mut is_refuted) = (Reader::new(proof), 0, false);
-    while let Some(step) = reader.next_step()? {
+    let (mut reader, mut lemmas, mut is_refuted) = (LratReader::new(proof), 0, false);
+    while let Some(step) = reader.next_line()? {
         let outcome = match step {
-            Step::Add { id, clause, hints } => {
+            LratLine::Add { id, clause, hints } => {
                 if lemmas % 1024 == 0 && budget.is_spent() {
                     return Err(LratError::Stopped);
                 }
                 lemmas += 1;
                 checker.add(id, clause, hints).map(|()| is_refuted |= clause.is_empty())
             }
-            Step::Delete(ids) => ids.iter().try_for_each(|&id| checker.delete(id)),
+            LratLine::Delete(ids) => ids.iter().try_for_each(|&id| checker.delete(id)),
         };
         outcome.map_err(|cause| reader.error(cause))?;
     }
@@ -130,12 +130,12 @@ fn no_clause(id: u64) -> String {
 }
 
 /// One line of a proof.
-pub(super) enum Step<'a> {
+pub(super) enum LratLine<'a> {
     Add { id: u64, clause: &'a [Lit], hints: &'a [u64] },
     Delete(&'a [u64]),
 }
 
-pub(super) struct Reader<R> {
+pub(super) struct LratReader<R> {
     input: R,
     line: u64,
     text: Vec<u8>,
@@ -143,12 +143,12 @@ pub(super) struct Reader<R> {
     ids: Vec<u64>,
 }
 
-impl<R: BufRead> Reader<R> {
+impl<R: BufRead> LratReader<R> {
     pub fn new(input: R) -> Self {
         Self { input, line: 0, text: Vec::new(), lits: Vec::new(), ids: Vec::new() }
     }
 
-    pub fn next_step(&mut self) -> Result<Option<Step<'_>>, LratError> {
+    pub fn next_line(&mut self) -> Result<Option<LratLine<'_>>, LratError> {
         loop {
             self.text.clear();
             match self.input.read_until(b'\n', &mut self.text) {
@@ -161,8 +161,8 @@ impl<R: BufRead> Reader<R> {
             }
         }
         Ok(Some(match self.parse().map_err(|cause| self.error(cause))? {
-            Some(id) => Step::Add { id, clause: &self.lits, hints: &self.ids },
-            None => Step::Delete(&self.ids),
+            Some(id) => LratLine::Add { id, clause: &self.lits, hints: &self.ids },
+            None => LratLine::Delete(&self.ids),
         }))
     }
 

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use crate::encode::EncodeOptions;
 use crate::model::{Cell, Rules};
 
 pub(super) const FILE_NAME: &str = "manifest.json";
@@ -17,13 +18,16 @@ pub(super) struct Manifest<C> {
     pub version: u32,
     /// The version of the way in which formulas are built from claims.
     pub construction: u32,
+    /// How the formulas of puzzles are encoded, unless in the construction's usual way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub options: Option<EncodeOptions>,
     pub claims: Vec<C>,
 }
 
 /// A claim with its evidence. Boards are in their one-line spelling.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "claim", rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum Claim {
+pub(super) enum StoredClaim {
     None {
         rules: Rules,
         puzzle: String,

@@ -13,7 +13,7 @@ use crate::model::{Cell, CellSet, Rules};
 
 /// One word of a tree in postfix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Node {
+pub(super) enum TreeNode {
     Leaf(Cell),
     /// The parent of the two trees before it.
     Sum,
@@ -21,22 +21,22 @@ pub(super) enum Node {
 
 /// A binary tree whose leaves are the cells of a board, each once.
 #[derive(Clone, Debug)]
-pub(super) struct Tree(Vec<Node>);
+pub(super) struct TotalizerTree(Vec<TreeNode>);
 
-impl Tree {
-    pub fn new(rules: &Rules, postfix: Vec<Node>) -> Result<Self, String> {
+impl TotalizerTree {
+    pub fn new(rules: &Rules, postfix: Vec<TreeNode>) -> Result<Self, String> {
         let (mut seen, mut trees) = (CellSet::new(), 0);
         for &node in &postfix {
             match node {
-                Node::Leaf(cell) if seen.contains(cell) => {
+                TreeNode::Leaf(cell) if seen.contains(cell) => {
                     return Err(format!("{} is counted twice", rules.cell_name(cell)));
                 }
-                Node::Leaf(cell) => {
+                TreeNode::Leaf(cell) => {
                     seen.insert(cell);
                     trees += 1;
                 }
-                Node::Sum if trees < 2 => return Err("a `+` has too little to add".into()),
-                Node::Sum => trees -= 1,
+                TreeNode::Sum if trees < 2 => return Err("a `+` has too little to add".into()),
+                TreeNode::Sum => trees -= 1,
             }
         }
         if trees != 1 || seen != rules.cells().collect() {
@@ -47,16 +47,16 @@ impl Tree {
 
     pub fn read(rules: &Rules, text: &str) -> Result<Self, String> {
         let node = |word| match word {
-            "+" => Ok(Node::Sum),
-            name => read_cell(rules, name).map(Node::Leaf),
+            "+" => Ok(TreeNode::Sum),
+            name => read_cell(rules, name).map(TreeNode::Leaf),
         };
         Self::new(rules, text.split_ascii_whitespace().map(node).try_collect()?)
     }
 
     pub fn spell(&self, rules: &Rules) -> String {
-        let word = |node: &Node| match *node {
-            Node::Leaf(cell) => rules.cell_name(cell),
-            Node::Sum => "+".into(),
+        let word = |node: &TreeNode| match *node {
+            TreeNode::Leaf(cell) => rules.cell_name(cell),
+            TreeNode::Sum => "+".into(),
         };
         self.0.iter().map(word).join(" ")
     }
@@ -66,7 +66,7 @@ impl Tree {
         let mut pool = VariablePool::after(self.0.len().div_ceil(2) as u32);
         let (mut stack, mut clause) = (Vec::<Vec<Lit>>::new(), Vec::new());
         for (index, &node) in self.0.iter().enumerate() {
-            if let Node::Leaf(cell) = node {
+            if let TreeNode::Leaf(cell) = node {
                 stack.push(vec![clue_lit(cell)]);
                 continue;
             }

@@ -8,7 +8,7 @@ use crate::cnf::{Amo, ClauseSink, Exclusions, Lit, VariablePool};
 use crate::model::{Cell, Rules};
 
 /// What the clause families are written about.
-pub(super) struct Board<'a> {
+pub(super) struct Scope<'a> {
     pub(super) rules: &'a Rules,
     pub(super) map: &'a VariableMap,
     /// The cells whose constraints are wanted.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::builder::{Board, Builder};
+use super::builder::{Builder, Scope};
 use super::encodings::{self, FamilyEnd};
 use super::{EncodeOptions, ModelError, VariableMap, header};
 use crate::cnf::{ClauseCounter, ClauseSink, DimacsWriter, Formula, Model, VariablePool};
@@ -92,12 +92,12 @@ impl Encoder {
     }
 
     /// Has the header record the symbols that the puzzle was written in. No clause depends on them.
-    pub(crate) fn written_in(self, alphabet: Alphabet) -> Self {
+    pub fn written_in(self, alphabet: Alphabet) -> Self {
         Self { alphabet, ..self }
     }
 
     /// The symbols that the puzzle was written in.
-    pub(crate) fn alphabet(&self) -> Alphabet {
+    pub fn alphabet(&self) -> Alphabet {
         self.alphabet
     }
 
@@ -134,8 +134,8 @@ impl Encoder {
         // The region that would otherwise have a shared pair's clauses may be missing.
         let options = EncodeOptions { keep_duplicates: true, ..EncodeOptions::default() };
         let mut builder = Builder::new(&options, VariablePool::after(self.map.count()), sink);
-        let board = self.board(cells.to_vec(), regions.to_vec());
-        encodings::emit(options.encoding, board, &mut builder, &mut |_, _| {});
+        let scope = self.scope(cells.to_vec(), regions.to_vec());
+        encodings::emit(options.encoding, scope, &mut builder, &mut |_, _| {});
     }
 
     /// Gives a sink the clause that forbids one solution of the puzzle. It has only cell variables.
@@ -218,8 +218,8 @@ impl Encoder {
     fn emit_families(&self, sink: &mut dyn ClauseSink, end: &mut FamilyEnd<'_>) -> u32 {
         let rules = self.puzzle.rules();
         let mut builder = Builder::new(&self.options, VariablePool::after(self.map.count()), sink);
-        let board = self.board(rules.cells().collect(), (0..rules.regions().len()).collect());
-        encodings::emit(self.options.encoding, board, &mut builder, end);
+        let scope = self.scope(rules.cells().collect(), (0..rules.regions().len()).collect());
+        encodings::emit(self.options.encoding, scope, &mut builder, end);
         self.puzzle.clues().for_each(|clue| builder.at_least_one([self.map.clue_term(clue)]));
         end("clues", &builder);
         if let Question::Unique(solution) = &self.question {
@@ -235,7 +235,7 @@ impl Encoder {
         builder.at_least_one(open.map(|(cell, digit)| !self.map.term(cell, digit)));
     }
 
-    fn board(&self, cells: Vec<Cell>, regions: Vec<usize>) -> Board<'_> {
-        Board { rules: self.puzzle.rules(), map: &self.map, cells, regions }
+    fn scope(&self, cells: Vec<Cell>, regions: Vec<usize>) -> Scope<'_> {
+        Scope { rules: self.puzzle.rules(), map: &self.map, cells, regions }
     }
 }

@@ -1,12 +1,13 @@
 //! The choices that shape a formula.
 
 use serde::{Deserialize, Serialize};
+use strum::EnumMessage;
 
 use crate::cnf::Amo;
 use crate::model::names;
 
 /// Which constraints state the rules.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, EnumMessage)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Encoding {
@@ -29,7 +30,7 @@ names!(Encoding parsed as "encoding" {
 });
 
 /// How clues enter a formula.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, EnumMessage)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ClueMode {

@@ -31,14 +31,20 @@ pub enum EngineKind {
 
 impl EngineKind {
     /// Whether it answers from the encoder's formulas, and so follows [`SatOptions`].
-    pub(crate) fn uses_encoder(&self) -> bool {
+    pub fn uses_encoder(&self) -> bool {
         !matches!(self, Self::Auto | Self::Native | Self::Backtrack)
     }
 
     /// The solver's name and version, for the record of a measurement. Outside solvers have no
     /// common way to tell theirs, so they get the SHA-256 of their program.
     pub fn version(&self) -> String {
-        sat::version(self).unwrap_or_else(|| format!("cluesat {}", env!("CARGO_PKG_VERSION")))
+        let version = match self {
+            Self::Varisat => Some(sat::VARISAT_VERSION.into()),
+            Self::Cadical => sat::cadical_version(),
+            Self::Command(words) => Some(sat::digest(words).unwrap_or("unknown".into())),
+            _ => None,
+        };
+        version.unwrap_or_else(|| format!("cluesat {}", env!("CARGO_PKG_VERSION")))
     }
 }
 
@@ -80,7 +86,14 @@ impl EngineOptions {
         match &self.kind {
             EngineKind::Auto | EngineKind::Native => Ok(native::build(budget)),
             EngineKind::Backtrack => Ok(Box::new(Backtracker::new(budget))),
-            _ => sat::build(self, budget),
+            EngineKind::Varisat => Ok(sat::on_varisat(&self.sat, budget)),
+            EngineKind::Cadical => sat::on_cadical(&self.sat, budget),
+            EngineKind::Command(words) => {
+                let referee = (!self.trust_solver).then(|| Self::default().build(budget));
+                sat::on_command(words, referee.transpose()?, &self.sat, budget)
+            }
+            EngineKind::Propagation => Ok(sat::on_inference(false, &self.sat, budget)),
+            EngineKind::Probing => Ok(sat::on_inference(true, &self.sat, budget)),
         }
     }
 }

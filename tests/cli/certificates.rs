@@ -294,3 +294,13 @@ fn a_search_for_unsolvable_sets_resumes_and_replays() {
     assert_eq!(replayed.summary()["minimum"], 3);
     assert!(out.path().join("cnf/000002.cnf").exists());
 }
+
+#[test]
+fn the_formulas_follow_the_encoder_flags() {
+    let flags = ["--encoding", "triad", "--amo", "sequential", "--clues", "units"];
+    let made = Made::by(&[&["check", UNIQUE][..], &flags].concat(), 0);
+    let export = cluesat(&[&["encode", "--question", "unique", UNIQUE][..], &flags].concat());
+    let clauses = export.lines().into_iter().filter(|line| !line.starts_with('c')).collect_vec();
+    assert_eq!(made.read("000001/unique.cnf").lines().collect_vec(), clauses);
+    made.rejects("/options/amo", "pairwise", "differs from the claim's formula");
+}

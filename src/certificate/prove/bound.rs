@@ -1,7 +1,8 @@
 //! Proves that a grid needs more than some number of clues.
 //!
 //! The solver starts from the small unavoidable sets. Whenever it hits all that it knows, either
-//! those clues are a unique puzzle, or another solution gives a set that they miss.
+//! those clues are a unique puzzle, or another solution gives a set that they miss. Finding
+//! larger sets beforehand costs about as much as it saves.
 
 use itertools::Itertools;
 use rand::SeedableRng;
@@ -12,7 +13,7 @@ use super::super::formula::{Sought, hit_clause};
 use super::super::manifest::{Bound, ShownSet, spell_cells};
 use super::super::totalizer::clue_lit;
 use super::folder::Subfolder;
-use super::{CertifyError, layout, solver};
+use super::{CertifyError, shape, solver};
 use crate::engine::{Engine, EngineError};
 use crate::model::{Budget, Grid, Puzzle, Stopped};
 use crate::search::unavoidable::minimal_sets;
@@ -54,7 +55,7 @@ impl<'a> BoundProver<'a> {
             .map(|set| (set.cells, set.other))
             .unzip();
         self.others.extend(others);
-        Ok(layout::packing(rules, &sets).len())
+        Ok(shape::packing(rules, &sets).len())
     }
 
     /// Refutes "`limit` cells hit every set" into `folder`, unless a puzzle has so few clues.
@@ -68,7 +69,7 @@ impl<'a> BoundProver<'a> {
         let (grid, rules) = (self.grid, self.grid.rules());
         self.others.sort_by_cached_key(|other| grid.difference(other).len());
         let sets = self.others.iter().map(|other| grid.difference(other)).collect_vec();
-        let tree = &layout::tree(rules, &sets, &layout::packing(rules, &sets), budget)?;
+        let tree = &shape::tree(rules, &sets, &shape::packing(rules, &sets), budget)?;
 
         let mut puzzle = Puzzle::empty(rules);
         let counting = Sought::HittingSet { tree, limit, sets: &[] };

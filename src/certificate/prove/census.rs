@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
-use super::super::manifest::{Claim, spell_cells};
+use super::super::manifest::{StoredClaim, spell_cells};
 use super::super::verify::MAX_COVER_CELLS;
 use super::bound::{Attempt, BoundProver};
 use super::{Certifier, CertifyError};
@@ -14,8 +14,11 @@ use crate::search::grids::each_class;
 use crate::symmetry::Group;
 
 impl Certifier {
-    /// Fails if the rules have too many grids for any [`Self::census`]. A census asks this itself.
-    pub(crate) fn allows_census(rules: &Rules, budget: &Budget) -> Result<(), CertifyError> {
+    /// Whether the rules have few enough grids for a [`Self::census`]. A census asks this itself.
+    ///
+    /// # Errors
+    /// If they have, or the budget runs out before that is known.
+    pub fn allows_census(rules: &Rules, budget: &Budget) -> Result<(), CertifyError> {
         let mut first_row = Puzzle::empty(rules);
         rules.cells().zip(rules.digits()).for_each(|(c, d)| first_row.add(Clue::Given(c, d)));
         let (most, mut count) = ((MAX_COVER_CELLS / rules.cell_count()) as u64, 0);
@@ -86,7 +89,7 @@ impl Certifier {
         }
         let generators = Group::of(rules).generators().into_iter();
         let generators = generators.map(|images| spell_cells(rules, images)).collect();
-        self.add(0, Claim::Census { rules: rules.clone(), max_clues, generators, classes });
+        self.add(0, StoredClaim::Census { rules: rules.clone(), max_clues, generators, classes });
         Ok(None)
     }
 }

@@ -11,35 +11,37 @@ use itertools::Itertools;
 use tempfile::TempDir;
 
 use super::super::drat::write_drat;
-use super::super::formula::{CONSTRUCTION, Sought};
-use super::super::manifest::{self, Claim, Manifest, Refutation};
+use super::super::formula::{CONSTRUCTION, Sought, USUAL_OPTIONS};
+use super::super::manifest::{self, Manifest, Refutation, StoredClaim};
+use super::CertifyOptions;
 use super::trace::Proof;
+use crate::encode::EncodeOptions;
 use crate::store::{AtomicFile, FileError};
 
 const STEMS: [&str; 3] = ["none", "unique", "bound"];
 const EXTENSIONS: [&str; 3] = ["cnf", "lrat", "drat"];
 
-pub(super) struct Folder {
+pub(super) struct StagingFolder {
     pub root: PathBuf,
     staging: TempDir,
-    with_drat: bool,
+    options: CertifyOptions,
 }
 
 /// The place for the files of one puzzle or grid.
 pub(super) struct Subfolder<'a> {
-    folder: &'a Folder,
+    folder: &'a StagingFolder,
     name: String,
 }
 
-impl Folder {
-    pub fn create(root: &Path, with_drat: bool) -> Result<Self, FileError> {
+impl StagingFolder {
+    pub fn create(root: &Path, options: &CertifyOptions) -> Result<Self, FileError> {
         let create = || {
             fs::create_dir_all(root)?;
             earlier_subfolders(root)?;
             tempfile::Builder::new().prefix(AtomicFile::TEMPORARY_PREFIX).tempdir_in(root)
         };
         let staging = create().map_err(FileError::at(root))?;
-        Ok(Self { root: root.to_owned(), staging, with_drat })
+        Ok(Self { root: root.to_owned(), staging, options: options.clone() })
     }
 
     pub fn subfolder(&self, number: u64) -> Subfolder<'_> {
@@ -47,9 +49,10 @@ impl Folder {
     }
 
     /// Replaces what the folder held by these claims and their files.
-    pub fn commit(self, claims: Vec<Claim>) -> Result<(), FileError> {
+    pub fn commit(self, claims: Vec<StoredClaim>) -> Result<(), FileError> {
         let (format, version) = (manifest::FORMAT.to_owned(), manifest::VERSION);
-        let manifest = Manifest { format, version, construction: CONSTRUCTION, claims };
+        let options = Some(self.options.formulas).filter(|options| *options != USUAL_OPTIONS);
+        let manifest = Manifest { format, version, construction: CONSTRUCTION, options, claims };
         let (staged, target) =
             (self.staging.path().join(manifest::FILE_NAME), self.root.join(manifest::FILE_NAME));
         let commit = || {
@@ -74,6 +77,11 @@ impl Folder {
 }
 
 impl Subfolder<'_> {
+    /// How the certificate encodes puzzles.
+    pub fn formulas(&self) -> &EncodeOptions {
+        &self.folder.options.formulas
+    }
+
     /// Writes a formula and its refutation, in place of any of the same `stem`.
     pub fn write(
         &self,
@@ -83,7 +91,7 @@ impl Subfolder<'_> {
     ) -> Result<Refutation, FileError> {
         debug_assert!(STEMS.contains(&stem));
         let [cnf, lrat, drat] = EXTENSIONS.map(|ending| format!("{}/{stem}.{ending}", self.name));
-        let drat = self.folder.with_drat.then_some(drat);
+        let drat = self.folder.options.drat.then_some(drat);
         let staged = |name: &str| self.folder.staging.path().join(name);
         let write_all = || {
             fs::create_dir_all(staged(&self.name))?;

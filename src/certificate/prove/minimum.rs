@@ -1,6 +1,6 @@
 //! Certifies a grid's minimum, by proving one lower bound after another.
 
-use super::super::manifest::Claim;
+use super::super::manifest::StoredClaim;
 use super::bound::{Attempt, BoundProver};
 use super::{Certifier, CertifyError, false_claim, refute_others};
 use crate::engine::Engine;
@@ -71,13 +71,13 @@ impl Certifier {
         let puzzle = witness.to_string();
         match unique {
             Some(refutation) if clues == witness.clue_count() => {
-                self.add(number, Claim::Minimum { rules, clues, puzzle, refutation, bound });
+                self.add(number, StoredClaim::Minimum { rules, clues, puzzle, refutation, bound });
             }
             _ => {
-                self.add(number, Claim::LowerBound { rules: rules.clone(), clues, bound });
+                self.add(number, StoredClaim::LowerBound { rules: rules.clone(), clues, bound });
                 if let Some(refutation) = unique {
                     let solution = grid.to_string();
-                    self.add(number, Claim::Unique { rules, puzzle, solution, refutation });
+                    self.add(number, StoredClaim::Unique { rules, puzzle, solution, refutation });
                 }
             }
         }

@@ -3,8 +3,8 @@
 mod bound;
 mod census;
 mod folder;
-mod layout;
 mod minimum;
+mod shape;
 mod solver;
 mod trace;
 
@@ -14,9 +14,10 @@ use std::sync::Mutex;
 
 use itertools::Itertools;
 
-use self::folder::{Folder, Subfolder};
+use self::folder::{StagingFolder, Subfolder};
 use super::formula::Sought;
-use super::manifest::{Claim, Refutation};
+use super::manifest::{Refutation, StoredClaim};
+use crate::encode::{ClueMode, EncodeOptions};
 use crate::engine::{Engine, EngineError, Verdict};
 use crate::model::{Budget, Clue, Grid, Puzzle, Stopped};
 use crate::store::FileError;
@@ -54,12 +55,21 @@ impl From<EngineError> for CertifyError {
     }
 }
 
-/// What a certificate holds besides its LRAT proofs.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// How a certificate is made.
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CertifyOptions {
     /// Whether each proof is written as DRAT too.
     pub drat: bool,
+    /// How puzzles become formulas. The default is that of the encoder, with clues reduced.
+    pub formulas: EncodeOptions,
+}
+
+impl Default for CertifyOptions {
+    fn default() -> Self {
+        let formulas = EncodeOptions { clues: ClueMode::Reduce, ..EncodeOptions::default() };
+        Self { drat: false, formulas }
+    }
 }
 
 /// Gathers claims with their evidence, from any number of threads, and then writes the certificate.
@@ -85,8 +95,8 @@ pub struct CertifyOptions {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Certifier {
-    folder: Folder,
-    claims: Mutex<Vec<(u64, Claim)>>,
+    folder: StagingFolder,
+    claims: Mutex<Vec<(u64, StoredClaim)>>,
 }
 
 impl fmt::Debug for Certifier {
@@ -101,7 +111,7 @@ impl Certifier {
     /// # Errors
     /// If the folder holds anything else, or cannot be written to.
     pub fn create(folder: &Path, options: &CertifyOptions) -> Result<Self, FileError> {
-        Ok(Self { folder: Folder::create(folder, options.drat)?, claims: Mutex::default() })
+        Ok(Self { folder: StagingFolder::create(folder, options)?, claims: Mutex::default() })
     }
 
     /// Certifies an engine's verdict.
@@ -118,20 +128,21 @@ impl Certifier {
         let (folder, rules) = (self.folder.subfolder(number), puzzle.rules().clone());
         let claim = match verdict {
             Verdict::None => {
-                let refutation = refute(&folder, "none", &Sought::Solution(puzzle), budget)?;
-                Claim::None { rules, puzzle: puzzle.to_string(), refutation }
+                let sought = Sought::Solution(puzzle, folder.formulas());
+                let refutation = refute(&folder, "none", &sought, budget)?;
+                StoredClaim::None { rules, puzzle: puzzle.to_string(), refutation }
             }
             Verdict::Unique(solution) => {
                 let refutation = refute_others(&folder, puzzle, solution, budget)?;
                 let (puzzle, solution) = (puzzle.to_string(), solution.to_string());
-                Claim::Unique { rules, puzzle, solution, refutation }
+                StoredClaim::Unique { rules, puzzle, solution, refutation }
             }
             Verdict::Multiple(first, second) => {
                 if first == second || !puzzle.is_solved_by(first) || !puzzle.is_solved_by(second) {
                     return Err(false_claim("the two grids are not two solutions"));
                 }
                 let solutions = [first, second].map(Grid::to_string);
-                Claim::Multiple { rules, puzzle: puzzle.to_string(), solutions }
+                StoredClaim::Multiple { rules, puzzle: puzzle.to_string(), solutions }
             }
         };
         self.add(number, claim);
@@ -158,7 +169,7 @@ impl Certifier {
         let others = puzzle.clues().map(other).try_collect()?;
         let refutation = refute_others(&folder, puzzle, solution, budget)?;
         let (puzzle, solution) = (puzzle.to_string(), solution.to_string());
-        self.add(number, Claim::Minimal { rules, puzzle, solution, refutation, others });
+        self.add(number, StoredClaim::Minimal { rules, puzzle, solution, refutation, others });
         Ok(())
     }
 
@@ -177,7 +188,7 @@ impl Certifier {
         Ok(count)
     }
 
-    fn add(&self, number: u64, claim: Claim) {
+    fn add(&self, number: u64, claim: StoredClaim) {
         self.claims.lock().expect("no thread has panicked").push((number, claim));
     }
 }
@@ -206,5 +217,5 @@ fn refute_others(
     if !puzzle.is_solved_by(solution) {
         return Err(false_claim("the grid does not solve the puzzle"));
     }
-    refute(folder, "unique", &Sought::OtherSolution(puzzle, solution), budget)
+    refute(folder, "unique", &Sought::OtherSolution(puzzle, solution, folder.formulas()), budget)
 }

@@ -10,9 +10,9 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::super::formula::Sought;
-use super::super::manifest::{Bound, Claim, FILE_NAME, Manifest, read_cells};
-use super::super::totalizer::Tree;
+use super::super::formula::{Sought, USUAL_OPTIONS};
+use super::super::manifest::{Bound, FILE_NAME, Manifest, StoredClaim, read_cells};
+use super::super::totalizer::TotalizerTree;
 use super::super::{Certificate, Certifier, CertifyOptions};
 use super::files_under;
 use crate::engine::{EngineKind, EngineOptions};
@@ -27,7 +27,11 @@ fn certificates() -> Vec<TempDir> {
     let engine = &mut *engine(EngineKind::Backtrack);
     let make = |kind| {
         let folder = TempDir::new().unwrap();
-        let certifier = Certifier::create(folder.path(), &CertifyOptions { drat: true }).unwrap();
+        let certifier = Certifier::create(
+            folder.path(),
+            &CertifyOptions { drat: true, ..CertifyOptions::default() },
+        )
+        .unwrap();
         let least = puzzle("..1.3.....32....");
         match kind {
             0..3 => {
@@ -61,26 +65,26 @@ fn suffice(clues: usize, grid: &Grid, all_grids: &[Grid]) -> bool {
     choices.map(CellSet::from_iter).any(|cells| sets.iter().all(|set| set.intersects(&cells)))
 }
 
-fn is_true(claim: &Claim) -> bool {
+fn is_true(claim: &StoredClaim) -> bool {
     let count = |rules, text| solutions(&Puzzle::parse(rules, text).unwrap()).len();
     let all_grids = |rules: &Rules| solutions(&Puzzle::empty(rules));
     let enough = |rules, clues, bound: &Bound| {
         suffice(clues, &Grid::parse(rules, &bound.grid).unwrap(), &all_grids(rules))
     };
     match claim {
-        Claim::None { rules, puzzle, .. } => count(rules, puzzle) == 0,
-        Claim::Multiple { rules, puzzle, .. } => count(rules, puzzle) > 1,
-        Claim::Unique { rules, puzzle, .. } => count(rules, puzzle) == 1,
-        Claim::Minimal { rules, puzzle, .. } => {
+        StoredClaim::None { rules, puzzle, .. } => count(rules, puzzle) == 0,
+        StoredClaim::Multiple { rules, puzzle, .. } => count(rules, puzzle) > 1,
+        StoredClaim::Unique { rules, puzzle, .. } => count(rules, puzzle) == 1,
+        StoredClaim::Minimal { rules, puzzle, .. } => {
             let puzzle = Puzzle::parse(rules, puzzle).unwrap();
             solutions(&puzzle).len() == 1
                 && puzzle.clues().all(|clue| solutions(&puzzle.without(clue)).len() > 1)
         }
-        Claim::LowerBound { rules, clues, bound } => !enough(rules, clues - 1, bound),
-        Claim::Minimum { rules, clues, bound, .. } => {
+        StoredClaim::LowerBound { rules, clues, bound } => !enough(rules, clues - 1, bound),
+        StoredClaim::Minimum { rules, clues, bound, .. } => {
             !enough(rules, clues - 1, bound) && enough(rules, *clues, bound)
         }
-        Claim::Census { rules, max_clues, .. } => {
+        StoredClaim::Census { rules, max_clues, .. } => {
             let grids = all_grids(rules);
             let mut leaders = grids.iter().filter(|grid| grid.digits().starts_with(&[1, 2, 3, 4]));
             !leaders.any(|grid| suffice(*max_clues, grid, &grids))
@@ -88,7 +92,7 @@ fn is_true(claim: &Claim) -> bool {
     }
 }
 
-fn claims(folder: &Path) -> Vec<Option<Claim>> {
+fn claims(folder: &Path) -> Vec<Option<StoredClaim>> {
     let manifest = serde_json::from_slice(&fs::read(folder.join(FILE_NAME)).unwrap());
     let claims = manifest.map_or(Vec::new(), |manifest: Manifest<Value>| manifest.claims);
     claims.into_iter().map(|claim| serde_json::from_value(claim).ok()).collect()
@@ -141,7 +145,7 @@ fn random_damage_never_makes_a_false_claim_verify() {
 }
 
 /// Changes a claim, and writes the formula that goes with the new one, as a forger would.
-fn forge(claim: &mut Claim, folder: &Path, rng: &mut ChaCha8Rng) {
+fn forge(claim: &mut StoredClaim, folder: &Path, rng: &mut ChaCha8Rng) {
     let write = |name: &str, sought: Sought| {
         sought.write_dimacs(fs::File::create(folder.join(name)).unwrap()).unwrap()
     };
@@ -154,27 +158,31 @@ fn forge(claim: &mut Claim, folder: &Path, rng: &mut ChaCha8Rng) {
     let write_bound = |rules, limit, bound: &Bound| {
         let cells = |text| CellSet::from_iter(read_cells(rules, text).unwrap());
         let sets = &bound.sets.iter().map(|set| cells(&set.cells)).collect_vec();
-        let tree = &Tree::read(rules, &bound.tree).unwrap();
+        let tree = &TotalizerTree::read(rules, &bound.tree).unwrap();
         write(&bound.refutation.cnf, Sought::HittingSet { tree, limit, sets });
     };
     match claim {
-        Claim::None { rules, puzzle, refutation } => {
-            write(&refutation.cnf, Sought::Solution(&drop_clue(rules, puzzle)));
+        StoredClaim::None { rules, puzzle, refutation } => {
+            write(&refutation.cnf, Sought::Solution(&drop_clue(rules, puzzle), &USUAL_OPTIONS));
         }
-        Claim::Unique { rules, puzzle, solution, refutation } => {
+        StoredClaim::Unique { rules, puzzle, solution, refutation } => {
             let solution = Grid::parse(rules, solution).unwrap();
-            write(&refutation.cnf, Sought::OtherSolution(&drop_clue(rules, puzzle), &solution));
+            write(
+                &refutation.cnf,
+                Sought::OtherSolution(&drop_clue(rules, puzzle), &solution, &USUAL_OPTIONS),
+            );
         }
-        Claim::Minimum { rules, bound, .. } | Claim::LowerBound { rules, bound, .. } => {
+        StoredClaim::Minimum { rules, bound, .. }
+        | StoredClaim::LowerBound { rules, bound, .. } => {
             write_bound(rules, 4, bound);
             let bound = serde_json::from_value(serde_json::to_value(bound).unwrap()).unwrap();
-            *claim = Claim::LowerBound { rules: rules.clone(), clues: 5, bound };
+            *claim = StoredClaim::LowerBound { rules: rules.clone(), clues: 5, bound };
         }
-        Claim::Census { rules, max_clues, classes, .. } => {
+        StoredClaim::Census { rules, max_clues, classes, .. } => {
             *max_clues += 1;
             classes.iter().for_each(|bound| write_bound(rules, *max_clues, bound));
         }
-        Claim::Multiple { .. } | Claim::Minimal { .. } => {}
+        StoredClaim::Multiple { .. } | StoredClaim::Minimal { .. } => {}
     }
 }
 
@@ -183,7 +191,7 @@ fn a_false_claim_with_its_own_formula_fails_at_any_proof() {
     let (rng, mut forged) = (&mut rng(2), 0);
     for folder in certificates() {
         let (folder, path) = (folder.path(), folder.path().join(FILE_NAME));
-        let mut manifest: Manifest<Claim> =
+        let mut manifest: Manifest<StoredClaim> =
             serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
         manifest.claims.iter_mut().for_each(|claim| forge(claim, folder, rng));
         manifest.claims.retain(|claim| !is_true(claim));

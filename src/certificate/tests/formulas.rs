@@ -5,27 +5,27 @@ use rand::RngExt;
 use rand::seq::{IteratorRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::super::formula::{CONSTRUCTION, Sought};
-use super::super::totalizer::{Node, Tree, clue_lit};
+use super::super::formula::{CONSTRUCTION, Sought, USUAL_OPTIONS};
+use super::super::totalizer::{TotalizerTree, TreeNode, clue_lit};
 use crate::engine::sat::Varisat;
 use crate::model::{Budget, CellSet, Grid, Puzzle, Rules, RulesSpec, Variant};
 use crate::testing::{EXAMPLE_GRID, EXAMPLE_PUZZLE, rng, rules};
 
-fn random_tree(rules: &Rules, rng: &mut ChaCha8Rng) -> Tree {
-    let mut trees = rules.cells().map(|cell| vec![Node::Leaf(cell)]).collect_vec();
+fn random_tree(rules: &Rules, rng: &mut ChaCha8Rng) -> TotalizerTree {
+    let mut trees = rules.cells().map(|cell| vec![TreeNode::Leaf(cell)]).collect_vec();
     while trees.len() > 1 {
         trees.shuffle(rng);
         let right = trees.pop().unwrap();
-        trees[0].extend(right.into_iter().chain([Node::Sum]));
+        trees[0].extend(right.into_iter().chain([TreeNode::Sum]));
     }
-    Tree::new(rules, trees.remove(0)).unwrap()
+    TotalizerTree::new(rules, trees.remove(0)).unwrap()
 }
 
 #[test]
 fn any_tree_allows_exactly_the_choices_within_the_limit() {
     let (rules, rng) = (rules(4, &[]), &mut rng(1));
     for limit in 0..=17 {
-        let tree = Tree::read(&rules, &random_tree(&rules, rng).spell(&rules)).unwrap();
+        let tree = TotalizerTree::read(&rules, &random_tree(&rules, rng).spell(&rules)).unwrap();
         let mut solver = Varisat::new(&Budget::unlimited());
         tree.emit_at_most(limit, &mut solver);
         for _ in 0..60 {
@@ -50,7 +50,7 @@ fn a_tree_has_each_cell_once() {
         (String::new(), "not one sum"),
         (good.replace("r4c4", "r4c5"), "`r4c5` is not a cell"),
     ] {
-        assert!(Tree::read(&rules, &text).unwrap_err().contains(fault), "{text}");
+        assert!(TotalizerTree::read(&rules, &text).unwrap_err().contains(fault), "{text}");
     }
 }
 
@@ -72,20 +72,22 @@ fn the_bytes_of_this_construction_never_change() {
     let rows = (1..=9).map(|row| {
         (1..=9).map(|column| format!("r{row}c{column} ")).collect::<String>() + &"+ ".repeat(8)
     });
-    let tree = &Tree::read(&classic, &(rows.collect::<String>() + &"+ ".repeat(8))).unwrap();
+    let tree =
+        &TotalizerTree::read(&classic, &(rows.collect::<String>() + &"+ ".repeat(8))).unwrap();
     let sets: &[CellSet] = &[puzzle.clue_cells(), classic.cells().step_by(7).collect()];
+    let options = &USUAL_OPTIONS;
     let found = [
-        checksum(Sought::Solution(&puzzle)),
-        checksum(Sought::OtherSolution(&puzzle, &grid)),
-        checksum(Sought::OtherSolution(&puzzle.to_pencilmarks(), &grid)),
-        checksum(Sought::OtherSolution(&grid.to_puzzle(), &grid)),
-        checksum(Sought::Solution(&under(&every_variant, EXAMPLE_PUZZLE))),
-        checksum(Sought::Solution(&under(
-            &serde_json::from_str(jigsaw).unwrap(),
-            "11....2.........",
-        ))),
-        checksum(Sought::Solution(&Puzzle::empty(&rules(6, &[])))),
-        checksum(Sought::Solution(&Puzzle::empty(&rules(5, &[Variant::Latin])))),
+        checksum(Sought::Solution(&puzzle, options)),
+        checksum(Sought::OtherSolution(&puzzle, &grid, options)),
+        checksum(Sought::OtherSolution(&puzzle.to_pencilmarks(), &grid, options)),
+        checksum(Sought::OtherSolution(&grid.to_puzzle(), &grid, options)),
+        checksum(Sought::Solution(&under(&every_variant, EXAMPLE_PUZZLE), options)),
+        checksum(Sought::Solution(
+            &under(&serde_json::from_str(jigsaw).unwrap(), "11....2........."),
+            options,
+        )),
+        checksum(Sought::Solution(&Puzzle::empty(&rules(6, &[])), options)),
+        checksum(Sought::Solution(&Puzzle::empty(&rules(5, &[Variant::Latin])), options)),
         checksum(Sought::HittingSet { tree, limit: 0, sets }),
         checksum(Sought::HittingSet { tree, limit: 12, sets }),
     ];

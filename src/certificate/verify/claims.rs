@@ -4,43 +4,43 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::super::formula::Sought;
-use super::super::manifest::{Bound, Claim, Refutation, ShownSet, read_cells};
-use super::super::totalizer::Tree;
-use super::files::Folder;
+use super::super::manifest::{Bound, Refutation, ShownSet, StoredClaim, read_cells};
+use super::super::totalizer::TotalizerTree;
+use super::files::Evidence;
 use super::{ProofSize, Report, VerifyError, cover};
 use crate::model::{CellSet, Grid, Puzzle, Rules};
 
 type Checked = Result<ProofSize, VerifyError>;
 
-pub(super) fn check(folder: &Folder, claim: &Claim) -> Report {
-    let on = |rules| Claims { folder, rules };
+pub(super) fn check(evidence: &Evidence, claim: &StoredClaim) -> Report {
+    let on = |rules| Claims { evidence, rules };
     let (kind, rules, statement, outcome) = match claim {
-        Claim::None { rules, puzzle, refutation } => {
+        StoredClaim::None { rules, puzzle, refutation } => {
             let outcome = on(rules).none(puzzle, refutation);
             ("none", rules, format!("puzzle {puzzle} has no solution"), outcome)
         }
-        Claim::Multiple { rules, puzzle, solutions } => {
+        StoredClaim::Multiple { rules, puzzle, solutions } => {
             let outcome = on(rules).multiple(puzzle, solutions);
             ("multiple", rules, format!("puzzle {puzzle} has several solutions"), outcome)
         }
-        Claim::Unique { rules, puzzle, solution, refutation } => {
+        StoredClaim::Unique { rules, puzzle, solution, refutation } => {
             let outcome = on(rules).unique(puzzle, solution, refutation);
             ("unique", rules, format!("puzzle {puzzle} is unique"), outcome)
         }
-        Claim::Minimal { rules, puzzle, solution, refutation, others } => {
+        StoredClaim::Minimal { rules, puzzle, solution, refutation, others } => {
             let outcome = on(rules).every_clue_needed(puzzle, others);
             let outcome = outcome.and_then(|()| on(rules).unique(puzzle, solution, refutation));
             ("minimal", rules, format!("puzzle {puzzle} is unique and minimal"), outcome)
         }
-        Claim::LowerBound { rules, clues, bound } => {
+        StoredClaim::LowerBound { rules, clues, bound } => {
             let statement = format!("grid {} needs at least {}", bound.grid, in_words(*clues));
             ("lower_bound", rules, statement, on(rules).at_least(*clues, bound))
         }
-        Claim::Minimum { rules, clues, puzzle, refutation, bound } => {
+        StoredClaim::Minimum { rules, clues, puzzle, refutation, bound } => {
             let statement = format!("grid {} needs exactly {}", bound.grid, in_words(*clues));
             ("minimum", rules, statement, on(rules).minimum(*clues, puzzle, refutation, bound))
         }
-        Claim::Census { rules, max_clues, generators, classes } => {
+        StoredClaim::Census { rules, max_clues, generators, classes } => {
             let statement = format!("no unique puzzle has {} or fewer", in_words(*max_clues));
             ("census", rules, statement, on(rules).census(*max_clues, generators, classes))
         }
@@ -53,13 +53,14 @@ fn in_words(clues: usize) -> String {
 }
 
 struct Claims<'a> {
-    folder: &'a Folder<'a>,
+    evidence: &'a Evidence<'a>,
     rules: &'a Rules,
 }
 
 impl Claims<'_> {
     fn none(&self, puzzle: &str, refutation: &Refutation) -> Checked {
-        self.folder.refutes(&Sought::Solution(&self.puzzle(puzzle)?), refutation)
+        let puzzle = self.puzzle(puzzle)?;
+        self.evidence.refutes(&Sought::Solution(&puzzle, self.evidence.options), refutation)
     }
 
     fn multiple(&self, puzzle: &str, [first, second]: &[String; 2]) -> Checked {
@@ -74,7 +75,8 @@ impl Claims<'_> {
     fn unique(&self, puzzle: &str, solution: &str, refutation: &Refutation) -> Checked {
         let puzzle = self.puzzle(puzzle)?;
         let solution = self.solution("solution", solution, &puzzle)?;
-        self.folder.refutes(&Sought::OtherSolution(&puzzle, &solution), refutation)
+        let sought = Sought::OtherSolution(&puzzle, &solution, self.evidence.options);
+        self.evidence.refutes(&sought, refutation)
     }
 
     /// A grid that breaks only one clue is not the solution, and solves the puzzle without it.
@@ -105,7 +107,7 @@ impl Claims<'_> {
         let place = |index: usize| format!("class {}", index + 1);
         let grid = |(index, class): (usize, &Bound)| self.grid(&place(index), &class.grid);
         let grids: Vec<Grid> = classes.iter().enumerate().map(grid).try_collect()?;
-        cover::check(self.rules, generators, &grids, self.folder.budget)?;
+        cover::check(self.rules, generators, &grids, self.evidence.budget)?;
         let bound = |(index, class)| {
             self.more_than(max_clues, class).map_err(|error| error.within(place(index)))
         };
@@ -124,12 +126,12 @@ impl Claims<'_> {
             return Err(VerifyError::at("clues", "the board has too few cells for this bound"));
         }
         let grid = self.grid("grid", &bound.grid)?;
-        let tree = Tree::read(self.rules, &bound.tree);
+        let tree = TotalizerTree::read(self.rules, &bound.tree);
         let tree = tree.map_err(|cause| VerifyError::at("tree", cause))?;
         let set = |(index, set)| self.unavoidable(&format!("set {}", index + 1), &grid, set);
         let sets: Vec<CellSet> = bound.sets.iter().enumerate().map(set).try_collect()?;
         let sought = Sought::HittingSet { tree: &tree, limit, sets: &sets };
-        self.folder.refutes(&sought, &bound.refutation)
+        self.evidence.refutes(&sought, &bound.refutation)
     }
 
     fn unavoidable(

@@ -10,14 +10,17 @@ use super::super::lrat::{LratError, check_lrat};
 use super::super::manifest::Refutation;
 use super::{ProofSize, VerifyError};
 use crate::cnf::Formula;
+use crate::encode::EncodeOptions;
 use crate::model::Budget;
 
-pub(super) struct Folder<'a> {
+pub(super) struct Evidence<'a> {
     pub root: &'a Path,
+    /// How the formulas of puzzles are encoded.
+    pub options: &'a EncodeOptions,
     pub budget: &'a Budget,
 }
 
-impl Folder<'_> {
+impl Evidence<'_> {
     /// Checks that what is sought does not exist.
     pub fn refutes(&self, sought: &Sought, files: &Refutation) -> Result<ProofSize, VerifyError> {
         self.budget.check()?;

@@ -14,9 +14,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 pub(super) use self::cover::MAX_COVER_CELLS;
-use self::files::Folder;
-use super::formula::CONSTRUCTION;
-use super::manifest::{self, Claim, Manifest};
+use self::files::Evidence;
+use super::formula::{CONSTRUCTION, USUAL_OPTIONS};
+use super::manifest::{self, Manifest, StoredClaim};
+use crate::encode::EncodeOptions;
 use crate::model::{Budget, Rules, Stopped};
 
 /// Why a certificate or a claim was not verified.
@@ -89,6 +90,7 @@ pub struct Report {
 #[derive(Clone, Debug)]
 pub struct Certificate {
     root: PathBuf,
+    options: EncodeOptions,
     claims: Vec<Box<RawValue>>,
 }
 
@@ -100,17 +102,18 @@ impl Certificate {
     pub fn open(folder: &Path) -> Result<Self, VerifyError> {
         let mut text = String::new();
         let read = files::open(folder, manifest::FILE_NAME)?.read_to_string(&mut text);
-        let claims = read.and_then(|_| read_claims(&text));
-        let claims = claims.map_err(|cause| VerifyError::at(manifest::FILE_NAME, cause))?;
-        Ok(Self { root: folder.to_owned(), claims })
+        let stored = read.and_then(|_| read_manifest(&text));
+        let Manifest { options, claims, .. } =
+            stored.map_err(|cause| VerifyError::at(manifest::FILE_NAME, cause))?;
+        Ok(Self { root: folder.to_owned(), options: options.unwrap_or(USUAL_OPTIONS), claims })
     }
 
     /// Checks every claim on the current rayon pool, and reports on each in the manifest's order.
     pub fn verify(&self, budget: &Budget) -> Vec<Report> {
-        let folder = Folder { root: &self.root, budget };
+        let evidence = Evidence { root: &self.root, options: &self.options, budget };
         let report = |(index, text): (usize, &RawValue)| {
-            let mut report = match serde_json::from_str::<Claim>(text.get()) {
-                Ok(claim) => claims::check(&folder, &claim),
+            let mut report = match serde_json::from_str::<StoredClaim>(text.get()) {
+                Ok(claim) => claims::check(&evidence, &claim),
                 Err(cause) => Report {
                     kind: "unreadable",
                     statement: "a claim that cannot be read".into(),
@@ -126,7 +129,7 @@ impl Certificate {
     }
 }
 
-fn read_claims(text: &str) -> io::Result<Vec<Box<RawValue>>> {
+fn read_manifest(text: &str) -> io::Result<Manifest<Box<RawValue>>> {
     /// What every version has, so that a later layout is refused for its version, not its fields.
     #[derive(Deserialize)]
     struct Head {
@@ -145,7 +148,7 @@ fn read_claims(text: &str) -> io::Result<Vec<Box<RawValue>>> {
     if manifest.claims.is_empty() {
         return Err(io::Error::other("it makes no claim"));
     }
-    Ok(manifest.claims)
+    Ok(manifest)
 }
 
 /// A position would count from the start of the claim, not of the file.

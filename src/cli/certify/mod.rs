@@ -40,10 +40,13 @@ impl CertifyArgs {
     /// A search calls this once its result folder is open, so that the certificate can lie inside it.
     pub fn around<T>(
         &self,
+        engine: &EngineOptions,
         run: impl FnOnce(Option<&Certifier>) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let Some(folder) = &self.certify else { return run(None) };
-        let options = CertifyOptions { drat: self.drat };
+        let mut options = CertifyOptions::default();
+        options.drat = self.drat;
+        options.formulas = engine.sat.encode_options(options.formulas.clues);
         let is_new = !folder.exists();
         let certifier = Certifier::create(folder, &options)?;
         signals::allow_to_wind_up(WIND_UP);

@@ -44,7 +44,9 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         .with("symmetry", !args.no_symmetry)
         .with("scan_version", Scan::VERSION);
     search.sharded(args.run.shard).run(context, &args.run.folder, |run| {
-        args.certify.around(|certifier| each_grid(run, context, &args, &inputs, &engine, certifier))
+        args.certify.around(&engine, |certifier| {
+            each_grid(run, context, &args, &inputs, &engine, certifier)
+        })
     })
 }
 

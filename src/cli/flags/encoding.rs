@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use strum::EnumMessage;
 
 use cluesat::cnf::Amo;
 use cluesat::encode::{ClueMode, Encoding};
@@ -13,15 +14,15 @@ use cluesat::model::UnknownName;
 #[command(next_help_heading = "Encoding")]
 pub struct EncodingArgs {
     /// Which constraints state the rules [default: extended]
-    #[arg(long, value_name = "ENCODING", value_parser = one_of(Encoding::ALL, encoding_help))]
+    #[arg(long, value_name = "ENCODING", value_parser = one_of(Encoding::ALL, Encoding::name))]
     encoding: Option<Encoding>,
 
     /// How "at most one" becomes clauses [default: pairwise]
-    #[arg(long, value_name = "KIND", value_parser = one_of(Amo::ALL, amo_help))]
+    #[arg(long, value_name = "KIND", value_parser = one_of(Amo::ALL, Amo::name))]
     amo: Option<Amo>,
 
     /// How clues enter [default: units for `encode`; an engine chooses for itself]
-    #[arg(long, value_name = "MODE", value_parser = one_of(ClueMode::ALL, clues_help))]
+    #[arg(long, value_name = "MODE", value_parser = one_of(ClueMode::ALL, ClueMode::name))]
     clues: Option<ClueMode>,
 
     /// Repeat the pairwise clauses of cells that share several regions, as published counts do
@@ -32,47 +33,22 @@ pub struct EncodingArgs {
 impl EncodingArgs {
     pub fn sat_options(&self) -> SatOptions {
         let Self { encoding, amo, clues, keep_duplicates } = *self;
-        SatOptions { encoding, amo, clues, keep_duplicates }
+        let mut options = SatOptions::default();
+        (options.encoding, options.amo, options.clues) = (encoding, amo, clues);
+        options.keep_duplicates = keep_duplicates;
+        options
     }
 }
 
-/// Parses one of the library's choices, and lists them all in the help and the completions.
-fn one_of<T>(all: &[T], help: fn(T) -> PossibleValue) -> impl TypedValueParser<Value = T>
+/// Parses one of the library's choices, and lists them all in the help and the completions, each
+/// with its documentation.
+pub fn one_of<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
 where
-    T: FromStr<Err = UnknownName> + Copy + Send + Sync + 'static,
+    T: FromStr<Err = UnknownName> + EnumMessage + Copy + Send + Sync + 'static,
 {
-    PossibleValuesParser::new(all.iter().copied().map(help)).try_map(|word| word.parse::<T>())
-}
-
-fn encoding_help(encoding: Encoding) -> PossibleValue {
-    PossibleValue::new(encoding.name()).help(match encoding {
-        Encoding::Minimal => {
-            "A cell has at least one digit, and a region has each digit at most once"
-        }
-        Encoding::Efficient => "Minimal, and a cell has at most one digit",
-        Encoding::Extended => "Efficient, and a full region has each digit at least once",
-        Encoding::Triad => {
-            "Lines and boxes are stated through a variable for each digit of each intersection"
-        }
-    })
-}
-
-fn amo_help(amo: Amo) -> PossibleValue {
-    PossibleValue::new(amo.name()).help(match amo {
-        Amo::Pairwise => "A clause for each pair, and no new variable",
-        Amo::Sequential => "Sinz's sequential counter",
-        Amo::Commander => "Klieber and Kwon's commander variables, over groups of three",
-        Amo::Product => "Chen's recursive 2-product",
-        Amo::Bimander => "Nguyen and Mai's bimander, over groups of two",
-        Amo::Bitwise => "A binary number that names the true literal",
-    })
-}
-
-fn clues_help(clues: ClueMode) -> PossibleValue {
-    PossibleValue::new(clues.name()).help(match clues {
-        ClueMode::Units => "A unit clause for each clue, after the clauses of the empty board",
-        ClueMode::Reduce => {
-            "The variables that the clues decide are left out, and the rest renumbered"
-        }
-    })
+    let described = |&choice: &T| {
+        let help = choice.get_documentation().unwrap_or_default();
+        PossibleValue::new(name(choice)).help(help.trim_end_matches('.'))
+    };
+    PossibleValuesParser::new(all.iter().map(described)).try_map(|word| word.parse::<T>())
 }

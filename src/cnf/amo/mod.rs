@@ -12,12 +12,13 @@ mod product;
 mod sequential;
 
 use serde::{Deserialize, Serialize};
+use strum::EnumMessage;
 
 use super::{ClauseSink, Lit, VariablePool};
 use crate::model::names;
 
 /// A way to say that at most one of n literals holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, EnumMessage)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Amo {

@@ -5,17 +5,17 @@
 
 use super::efficient::CELL_AMO;
 use super::minimal::{CELL_ALO, REGION_AMO};
-use super::{Board, Builder, Family};
+use super::{Builder, Family, Scope};
 
 pub(super) const FAMILIES: &[Family] = &[CELL_ALO, CELL_AMO, REGION_ALO, REGION_AMO];
 
 const REGION_ALO: Family = Family { name: "region_alo", emit: region_alo };
 
-fn region_alo(board: &Board<'_>, builder: &mut Builder<'_>) {
-    board.each_region(builder, |_, region, builder| {
-        if board.rules.is_full(region) {
-            for digit in board.rules.digits() {
-                builder.at_least_one(board.places_of(digit, region.cells()));
+fn region_alo(scope: &Scope<'_>, builder: &mut Builder<'_>) {
+    scope.each_region(builder, |_, region, builder| {
+        if scope.rules.is_full(region) {
+            for digit in scope.rules.digits() {
+                builder.at_least_one(scope.places_of(digit, region.cells()));
             }
         }
     });

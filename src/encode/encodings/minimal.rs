@@ -3,7 +3,7 @@
 //! That a cell has only one digit follows by counting within its row, which is a full region under
 //! all rules. Lynce and Ouaknine, "Sudoku as a SAT Problem", ISAIM 2006.
 
-use super::{Board, Builder, Family};
+use super::{Builder, Family, Scope};
 use crate::model::Rules;
 
 pub(super) const FAMILIES: &[Family] = &[CELL_ALO, REGION_AMO];
@@ -11,17 +11,17 @@ pub(super) const FAMILIES: &[Family] = &[CELL_ALO, REGION_AMO];
 pub(super) const CELL_ALO: Family = Family { name: "cell_alo", emit: cell_alo };
 pub(super) const REGION_AMO: Family = Family { name: "region_amo", emit: region_amo };
 
-fn cell_alo(board: &Board<'_>, builder: &mut Builder<'_>) {
-    board.each_cell(builder, |cell, builder| builder.at_least_one(board.digits_in(cell)));
+fn cell_alo(scope: &Scope<'_>, builder: &mut Builder<'_>) {
+    scope.each_cell(builder, |cell, builder| builder.at_least_one(scope.digits_in(cell)));
 }
 
-fn region_amo(board: &Board<'_>, builder: &mut Builder<'_>) {
-    let mut scratch = vec![0; board.rules.regions().len()];
-    board.each_region(builder, |index, region, builder| {
+fn region_amo(scope: &Scope<'_>, builder: &mut Builder<'_>) {
+    let mut scratch = vec![0; scope.rules.regions().len()];
+    scope.each_region(builder, |index, region, builder| {
         let repeats =
-            builder.drops_duplicates().then(|| earlier_pairs(board.rules, index, &mut scratch));
-        for digit in board.rules.digits() {
-            let places = board.places_of(digit, region.cells());
+            builder.drops_duplicates().then(|| earlier_pairs(scope.rules, index, &mut scratch));
+        for digit in scope.rules.digits() {
+            let places = scope.places_of(digit, region.cells());
             match &repeats {
                 Some(repeats) => builder.at_most_one_omitting(places, repeats),
                 None => builder.at_most_one(places),

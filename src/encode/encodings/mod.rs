@@ -6,7 +6,7 @@ mod minimal;
 mod triad;
 
 use super::Encoding;
-use super::builder::{Board, Builder};
+use super::builder::{Builder, Scope};
 use super::map::Term;
 use crate::model::{Cell, Digit, Region};
 
@@ -16,13 +16,13 @@ pub(super) type FamilyEnd<'a> = dyn FnMut(&'static str, &Builder<'_>) + 'a;
 /// Constraints of one kind.
 struct Family {
     name: &'static str,
-    emit: fn(&Board<'_>, &mut Builder<'_>),
+    emit: fn(&Scope<'_>, &mut Builder<'_>),
 }
 
 /// Writes the rules under an encoding.
 pub(super) fn emit(
     encoding: Encoding,
-    mut board: Board<'_>,
+    mut scope: Scope<'_>,
     builder: &mut Builder<'_>,
     end: &mut FamilyEnd<'_>,
 ) {
@@ -31,17 +31,17 @@ pub(super) fn emit(
         Encoding::Efficient => efficient::FAMILIES,
         Encoding::Extended => extended::FAMILIES,
         Encoding::Triad => {
-            triad::take_lines_and_boxes(&mut board, builder, end);
+            triad::take_lines_and_boxes(&mut scope, builder, end);
             extended::FAMILIES
         }
     };
     for family in families {
-        (family.emit)(&board, builder);
+        (family.emit)(&scope, builder);
         end(family.name, builder);
     }
 }
 
-impl Board<'_> {
+impl Scope<'_> {
     /// "The cell holds this digit", for each digit.
     fn digits_in(&self, cell: Cell) -> impl Iterator<Item = Term> + Clone {
         self.rules.digits().map(move |digit| self.map.term(cell, digit))

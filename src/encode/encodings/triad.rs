@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 
-use super::{Board, Builder, FamilyEnd, Term};
+use super::{Builder, FamilyEnd, Scope, Term};
 use crate::model::{Cell, RegionKind};
 
 /// Where a line meets a box.
@@ -21,11 +21,11 @@ struct Triad<'a> {
 
 /// States the rows, columns and boxes, if the rules have boxes, and takes them off the board's list.
 pub(super) fn take_lines_and_boxes(
-    board: &mut Board<'_>,
+    scope: &mut Scope<'_>,
     builder: &mut Builder<'_>,
     end: &mut FamilyEnd<'_>,
 ) {
-    let rules = board.rules;
+    let rules = scope.rules;
     let Some(shape) = rules.box_shape() else { return };
     let kind = |region: usize| rules.regions()[region].kind();
     let box_of = |cell| {
@@ -41,7 +41,7 @@ pub(super) fn take_lines_and_boxes(
             _ => continue,
         };
         for cells in region.cells().chunks(length) {
-            let holds = rules.digits().map(|digit| any_of(board.places_of(digit, cells), builder));
+            let holds = rules.digits().map(|digit| any_of(scope.places_of(digit, cells), builder));
             let holds = holds.collect();
             triads.push(Triad { line, side: (box_of(cells[0]), across), cells, holds });
         }
@@ -52,7 +52,7 @@ pub(super) fn take_lines_and_boxes(
             return;
         }
         for (digit, &holds) in rules.digits().zip(&triad.holds) {
-            builder.exactly_one(board.places_of(digit, triad.cells).chain([!holds]));
+            builder.exactly_one(scope.places_of(digit, triad.cells).chain([!holds]));
         }
     }
     end("triad_definition", builder);
@@ -63,7 +63,7 @@ pub(super) fn take_lines_and_boxes(
     end("box_triads", builder);
 
     let stated = [RegionKind::Row, RegionKind::Column, RegionKind::Box];
-    board.regions.retain(|&region| !stated.contains(&kind(region)));
+    scope.regions.retain(|&region| !stated.contains(&kind(region)));
 }
 
 /// A new variable for "one of these holds", unless clue reduction has decided that.

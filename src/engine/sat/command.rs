@@ -68,7 +68,7 @@ impl Program {
 }
 
 /// The SHA-256 of a command's program.
-pub(super) fn digest(words: &[String]) -> Option<String> {
+pub(in crate::engine) fn digest(words: &[String]) -> Option<String> {
     let program = fs::read(process::find(words.first()?)?).ok()?;
     Some(format!("sha256:{:02x}", Sha256::digest(program).iter().format("")))
 }

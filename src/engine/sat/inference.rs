@@ -9,7 +9,7 @@ use crate::cnf::{ClauseSink, Formula, Lit, Model};
 use crate::engine::{Effort, EngineError};
 use crate::model::{Budget, Stopped};
 
-pub(super) struct Inference {
+pub(super) struct Guessless {
     formula: Formula,
     cell_variables: u32,
     probes: bool,
@@ -111,7 +111,7 @@ impl<'a> Trail<'a> {
     }
 }
 
-impl Inference {
+impl Guessless {
     pub(super) fn new(cell_variables: u32, probes: bool, budget: &Budget) -> Self {
         let mut formula = Formula::default();
         formula.declare_variables(cell_variables);
@@ -119,7 +119,7 @@ impl Inference {
     }
 }
 
-impl ClauseSink for Inference {
+impl ClauseSink for Guessless {
     fn add_clause(&mut self, clause: &[Lit]) {
         self.formula.add_clause(clause);
     }
@@ -129,7 +129,7 @@ impl ClauseSink for Inference {
     }
 }
 
-impl Backend for Inference {
+impl Backend for Guessless {
     fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Model>, EngineError> {
         self.budget.check()?;
         let (mut trail, variables) = (Trail::new(&self.formula), self.formula.variable_count());

@@ -30,15 +30,19 @@ mod varisat;
 
 use std::rc::Rc;
 
+pub(super) use self::command::digest;
+pub(super) use self::varisat::VERSION as VARISAT_VERSION;
 pub use self::varisat::Varisat;
-use super::{Effort, Engine, EngineError, EngineKind, EngineOptions};
+use super::{Effort, Engine, EngineError};
 use crate::cnf::{Amo, ClauseSink, Lit, Model};
 use crate::encode::{ClueMode, EncodeOptions, Encoding};
 use crate::model::Budget;
 use command::{Outside, Program};
 use confirm::Confirmed;
 use driver::SatEngine;
-use inference::Inference;
+use inference::Guessless;
+
+type Built = Result<Box<dyn Engine>, EngineError>;
 
 /// How a SAT engine encodes puzzles. What is `None` is left to the engine.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -57,7 +61,7 @@ pub struct SatOptions {
 
 impl SatOptions {
     /// The options for the encoder, with `clues` and the defaults for whatever is left open.
-    pub(crate) fn encode_options(&self, clues: ClueMode) -> EncodeOptions {
+    pub fn encode_options(&self, clues: ClueMode) -> EncodeOptions {
         EncodeOptions {
             encoding: self.encoding.unwrap_or_default(),
             amo: self.amo.unwrap_or_default(),
@@ -76,47 +80,51 @@ trait Backend: ClauseSink {
     fn report(&mut self, effort: &mut Effort);
 }
 
-/// The version of a solver that is not our own.
-pub(super) fn version(kind: &EngineKind) -> Option<String> {
-    match kind {
-        EngineKind::Varisat => Some(varisat::VERSION.into()),
-        #[cfg(feature = "cadical")]
-        EngineKind::Cadical => Some(format!("CaDiCaL {}", cadical_sys::CaDiCal::version())),
-        EngineKind::Command(words) => Some(command::digest(words).unwrap_or("unknown".into())),
-        _ => None,
-    }
+/// The name and version of the embedded CaDiCaL, if this build has it.
+pub(super) fn cadical_version() -> Option<String> {
+    #[cfg(feature = "cadical")]
+    return Some(format!("CaDiCaL {}", cadical_sys::CaDiCal::version()));
+    #[cfg(not(feature = "cadical"))]
+    None
 }
 
-pub(super) fn build(
-    options: &EngineOptions,
+pub(super) fn on_varisat(options: &SatOptions, budget: &Budget) -> Box<dyn Engine> {
+    let budget = budget.clone();
+    SatEngine::boxed(options, move |_| Varisat::new(&budget))
+}
+
+#[cfg(feature = "cadical")]
+pub(super) fn on_cadical(options: &SatOptions, budget: &Budget) -> Built {
+    let budget = budget.clone();
+    Ok(SatEngine::boxed(options, move |_| cadical::Cadical::new(&budget)))
+}
+
+#[cfg(not(feature = "cadical"))]
+pub(super) fn on_cadical(_: &SatOptions, _: &Budget) -> Built {
+    Err(EngineError::Failed(
+        "this build has no CaDiCaL: build with `--features cadical`, which needs a C++ compiler, \
+         or run an installed one with `--solver-cmd cadical`"
+            .into(),
+    ))
+}
+
+/// An outside solver, whose "unsatisfiable" is confirmed by `referee` if there is one.
+pub(super) fn on_command(
+    words: &[String],
+    referee: Option<Box<dyn Engine>>,
+    options: &SatOptions,
     budget: &Budget,
-) -> Result<Box<dyn Engine>, EngineError> {
-    let (sat, own) = (&options.sat, budget.clone());
-    Ok(match &options.kind {
-        #[cfg(feature = "cadical")]
-        EngineKind::Cadical => SatEngine::boxed(sat, move |_| cadical::Cadical::new(&own)),
-        #[cfg(not(feature = "cadical"))]
-        EngineKind::Cadical => {
-            return Err(EngineError::Failed(
-                "this build has no CaDiCaL: build with `--features cadical`, which needs a C++ \
-                 compiler, or run an installed one with `--solver-cmd cadical`"
-                    .into(),
-            ));
-        }
-        EngineKind::Command(words) => {
-            let program = Rc::new(Program::new(words)?);
-            let solver = SatEngine::boxed(sat, move |_| Outside::new(&program, &own));
-            if options.trust_solver {
-                return Ok(solver);
-            }
-            Box::new(Confirmed { solver, referee: EngineOptions::default().build(budget)? })
-        }
-        EngineKind::Propagation | EngineKind::Probing => {
-            let probes = options.kind == EngineKind::Probing;
-            SatEngine::boxed(sat, move |cell_variables| {
-                Inference::new(cell_variables, probes, &own)
-            })
-        }
-        _ => SatEngine::boxed(sat, move |_| Varisat::new(&own)),
+) -> Built {
+    let (program, budget) = (Rc::new(Program::new(words)?), budget.clone());
+    let solver = SatEngine::boxed(options, move |_| Outside::new(&program, &budget));
+    Ok(match referee {
+        Some(referee) => Box::new(Confirmed { solver, referee }),
+        None => solver,
     })
+}
+
+/// Unit propagation alone, or with failed literals if it `probes`.
+pub(super) fn on_inference(probes: bool, options: &SatOptions, budget: &Budget) -> Box<dyn Engine> {
+    let budget = budget.clone();
+    SatEngine::boxed(options, move |cell_variables| Guessless::new(cell_variables, probes, &budget))
 }

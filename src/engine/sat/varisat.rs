@@ -17,7 +17,7 @@ use crate::engine::{Effort, EngineError};
 use crate::model::{Budget, Stopped};
 
 /// The release that `Cargo.toml` asks for.
-pub(super) const VERSION: &str = "varisat 0.2.2";
+pub(in crate::engine) const VERSION: &str = "varisat 0.2.2";
 
 /// An incremental SAT solver that stops when its budget is spent. It cannot move between threads.
 ///

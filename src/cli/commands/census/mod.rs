@@ -63,7 +63,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         run.tally().group("saved").big("scans", 0u8).big("puzzles", 0u8);
         let relabellings = (1..=rules.size()).map(BigUint::from).product();
         let census = Census { args: &args, group: Group::of(&rules), relabellings, budget };
-        args.certify.around(|certifier| {
+        args.certify.around(&engine, |certifier| {
             if args.no_symmetry {
                 let grids = every_grid(&rules, &census, run.shard());
                 scan_all(run, context, &engine, &census, grids)?;

@@ -51,7 +51,7 @@ struct Finding {
 
 pub fn run(args: Args, context: &Context) -> Outcome {
     let (input, options, budget) = (args.input.open()?, args.engine.options()?, &context.budget);
-    args.certify.around(|certifier| {
+    args.certify.around(&options, |certifier| {
         batch::run_with_engine(context, input, &options, |engine, records, answers| {
             if certifier.is_none()
                 && !(answers.json || args.minimal || args.why || args.stats.stats)

@@ -1,7 +1,8 @@
 //! What a search that proves hard tries before it goes on, with no guess on the trail.
 //!
 //! Probing rules out ways that lead straight to a dead end. Hall sets settle pigeonhole arguments,
-//! for which learning nogoods takes exponential time.
+//! for which learning nogoods takes exponential time. At every node they would cost as much as the
+//! dead ends that they save.
 
 use itertools::Itertools;
 
