@@ -22,7 +22,7 @@ struct Tally {
 }
 
 #[derive(Clone)]
-struct Board {
+struct Position {
     /// The digit placed in each cell, or 0.
     placed: Vec<u8>,
     /// What each cell can still hold; for a filled cell, its digit.
@@ -37,7 +37,7 @@ enum Move {
     Solved,
 }
 
-impl Board {
+impl Position {
     fn place(&mut self, rules: &Rules, cell: Cell, digit: Digit) {
         self.placed[cell.index()] = digit.get();
         self.options[cell.index()] &= DigitSet::only(digit);
@@ -92,7 +92,7 @@ impl Engine for Backtracker {
     ) -> Result<(), EngineError> {
         self.budget.check()?;
         let rules = puzzle.rules();
-        let mut board = Board {
+        let mut board = Position {
             placed: vec![0; rules.cell_count()],
             options: rules.cells().map(|cell| puzzle.allowed(cell)).collect(),
         };

@@ -4,8 +4,9 @@ use std::iter::Enumerate;
 use std::ops::ControlFlow;
 use std::slice::Iter;
 
-use super::lanes::{Board, Lanes, Order, Work};
-use super::{Meter, Search, Start};
+use super::lanes::{LaneBoard, LaneSolver, Order, Work};
+use super::meter::Meter;
+use super::question::{Search, Start};
 use crate::engine::{Removal, Verdict};
 use crate::model::{Grid, Puzzle, Rules, Stopped};
 use crate::simd::Level;
@@ -41,14 +42,14 @@ pub(super) fn batch_solver(
     shares_in_order: bool,
 ) -> Option<Box<dyn Batch>> {
     match rules.size() {
-        ..=6 => Some(Box::new(Lanes::<40>::new(rules, level, shares_in_order))),
-        7..=9 => Some(Box::new(Lanes::<88>::new(rules, level, shares_in_order))),
-        10..=16 => Some(Box::new(Lanes::<256>::new(rules, level, shares_in_order))),
+        ..=6 => Some(Box::new(LaneSolver::<40>::new(rules, level, shares_in_order))),
+        7..=9 => Some(Box::new(LaneSolver::<88>::new(rules, level, shares_in_order))),
+        10..=16 => Some(Box::new(LaneSolver::<256>::new(rules, level, shares_in_order))),
         _ => None,
     }
 }
 
-impl<const CELLS: usize> Search for Lanes<CELLS> {
+impl<const CELLS: usize> Search for LaneSolver<CELLS> {
     fn search(
         &mut self,
         start: Start,
@@ -56,14 +57,14 @@ impl<const CELLS: usize> Search for Lanes<CELLS> {
         visit: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
     ) -> Result<(), Stopped> {
         let cells = start.puzzle.rules().cell_count();
-        let visit = |solution: &Board<CELLS>| visit(&digits(solution)[..cells]);
+        let visit = |solution: &LaneBoard<CELLS>| visit(&digits(solution)[..cells]);
         let mut work = One { start: Some(start), visit, is_finished: false };
         self.run(&mut work, start.leftmost.map_or(Order::AsFound, Order::First), meter)?;
         if work.is_finished { Ok(()) } else { Err(Stopped) }
     }
 }
 
-impl<const CELLS: usize> Batch for Lanes<CELLS> {
+impl<const CELLS: usize> Batch for LaneSolver<CELLS> {
     fn verdicts(
         &mut self,
         puzzles: &[&Puzzle],
@@ -97,7 +98,7 @@ impl<const CELLS: usize> Work<CELLS> for Counts<'_> {
         self.puzzles.next().map(|(ticket, puzzle)| (ticket, Start::of(puzzle)))
     }
 
-    fn solution(&mut self, ticket: usize, _: &Board<CELLS>) -> ControlFlow<()> {
+    fn solution(&mut self, ticket: usize, _: &LaneBoard<CELLS>) -> ControlFlow<()> {
         let count = &mut self.counts[ticket].so_far;
         *count += 1;
         if *count < self.limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -114,12 +115,14 @@ struct One<'a, F> {
     is_finished: bool,
 }
 
-impl<const CELLS: usize, F: FnMut(&Board<CELLS>) -> ControlFlow<()>> Work<CELLS> for One<'_, F> {
+impl<const CELLS: usize, F: FnMut(&LaneBoard<CELLS>) -> ControlFlow<()>> Work<CELLS>
+    for One<'_, F>
+{
     fn next(&mut self) -> Option<(usize, Start<'_>)> {
         Some((0, self.start.take()?))
     }
 
-    fn solution(&mut self, _: usize, solution: &Board<CELLS>) -> ControlFlow<()> {
+    fn solution(&mut self, _: usize, solution: &LaneBoard<CELLS>) -> ControlFlow<()> {
         (self.visit)(solution)
     }
 
@@ -141,7 +144,7 @@ impl<const CELLS: usize> Work<CELLS> for Verdicts<'_> {
         Some((self.taken - 1, start))
     }
 
-    fn solution(&mut self, ticket: usize, solution: &Board<CELLS>) -> ControlFlow<()> {
+    fn solution(&mut self, ticket: usize, solution: &LaneBoard<CELLS>) -> ControlFlow<()> {
         let rules = self.puzzles[ticket].rules();
         let grid = Grid::from_valid(rules, &digits(solution)[..rules.cell_count()]);
         self.verdicts[ticket] = Some(match self.verdicts[ticket].take() {
@@ -176,7 +179,7 @@ impl<const CELLS: usize> Work<CELLS> for Needs<'_> {
         Some((self.taken - 1, Start::of(rest)))
     }
 
-    fn solution(&mut self, ticket: usize, solution: &Board<CELLS>) -> ControlFlow<()> {
+    fn solution(&mut self, ticket: usize, solution: &LaneBoard<CELLS>) -> ControlFlow<()> {
         if digits(solution).starts_with(self.removals[ticket].solution.digits()) {
             return ControlFlow::Continue(());
         }
@@ -189,7 +192,7 @@ impl<const CELLS: usize> Work<CELLS> for Needs<'_> {
     }
 }
 
-fn digits<const CELLS: usize>(solution: &Board<CELLS>) -> [u8; CELLS] {
+fn digits<const CELLS: usize>(solution: &LaneBoard<CELLS>) -> [u8; CELLS] {
     // A float's exponent is the index of its only bit, and this conversion vectorises everywhere.
     solution.map(|bit| ((f32::from(bit).to_bits() >> 23) as u8).wrapping_sub(126))
 }

@@ -10,8 +10,9 @@
 
 use std::ops::ControlFlow;
 
+use super::meter::Meter;
+use super::question::{Search, Start};
 use super::word::Word;
-use super::{Meter, Search, Start};
 use crate::model::{Cell, Rules, Stopped};
 
 /// Hidden singles are sought in this many full regions. Any others still bind, through the peers.
@@ -22,7 +23,7 @@ pub(super) struct Bitboards<W, const N: usize> {
     size: usize,
     geometry: Geometry<W>,
     /// For each open guess, the board on which that guess is ruled out.
-    alternatives: Vec<Board<W, N>>,
+    alternatives: Vec<Bitboard<W, N>>,
 }
 
 struct Geometry<W> {
@@ -33,7 +34,7 @@ struct Geometry<W> {
 }
 
 #[derive(Clone, Copy)]
-struct Board<W, const N: usize> {
+struct Bitboard<W, const N: usize> {
     places: [W; N],
     /// What `places & open` was when the digit was last searched for hidden singles.
     searched: [W; N],
@@ -67,11 +68,11 @@ impl<W: Word, const N: usize> Bitboards<W, N> {
         Self { size: rules.size(), geometry, alternatives: Vec::new() }
     }
 
-    fn first_board(&self, start: Start, digits: &mut Digits) -> Result<Board<W, N>, DeadEnd> {
+    fn first_board(&self, start: Start, digits: &mut Digits) -> Result<Bitboard<W, N>, DeadEnd> {
         let open = W::low_bits(self.size * self.size);
         let regions = self.geometry.regions.iter().take_while(|&&cells| cells != W::ZERO).count();
         let mut board =
-            Board { places: [W::ZERO; N], searched: [W::ZERO; N], lacking: [0; N], open };
+            Bitboard { places: [W::ZERO; N], searched: [W::ZERO; N], lacking: [0; N], open };
         board.lacking[..self.size].fill(u64::low_bits(regions));
         board.searched.fill(!W::ZERO);
         match start.puzzle.givens() {
@@ -101,7 +102,7 @@ impl<W: Word, const N: usize> Bitboards<W, N> {
     }
 }
 
-impl<W: Word, const N: usize> Board<W, N> {
+impl<W: Word, const N: usize> Bitboard<W, N> {
     #[inline(always)]
     fn place(
         &mut self,

@@ -8,7 +8,9 @@ mod batch;
 mod bitboard;
 mod cover;
 mod lanes;
+mod learning;
 mod meter;
+mod question;
 mod solvers;
 #[cfg(test)]
 mod tests;
@@ -18,10 +20,11 @@ use std::ops::ControlFlow;
 
 use batch::{Batch, Count};
 use meter::Meter;
+use question::Start;
 use solvers::{Solvers, first_of};
 
 use super::{Effort, Engine, EngineError, Removal, Verdict};
-use crate::model::{Budget, Cell, Clue, DigitSet, Grid, Puzzle, Rules, Stopped};
+use crate::model::{Budget, Clue, Grid, Puzzle, Rules, Stopped};
 use crate::simd::Level;
 
 /// Fewer removals than this are quicker one by one.
@@ -29,61 +32,6 @@ const FEWEST_IN_BATCH: usize = 4;
 
 pub(super) fn build(budget: &Budget) -> Box<dyn Engine> {
     Box::new(Native::new(budget, Level::current()))
-}
-
-/// Where a search begins.
-#[derive(Clone, Copy)]
-struct Start<'a> {
-    puzzle: &'a Puzzle,
-    /// One of the puzzle's clues, which solutions must break.
-    broken: Option<Clue>,
-    /// A grid whose digits are guessed first, so that the solutions found lie near it.
-    guide: Option<&'a [u8]>,
-    /// If set, the lanes show just this many solutions: those that they show in a batch.
-    leftmost: Option<usize>,
-}
-
-impl<'a> Start<'a> {
-    fn of(puzzle: &'a Puzzle) -> Self {
-        Self { puzzle, broken: None, guide: None, leftmost: None }
-    }
-
-    /// Solutions must break `clue`, if the puzzle states it.
-    fn breaking(puzzle: &'a Puzzle, clue: Clue) -> Self {
-        Self { broken: is_stated(puzzle, clue).then_some(clue), ..Self::of(puzzle) }
-    }
-
-    #[inline]
-    fn allowed(&self, cell: Cell) -> DigitSet {
-        match self.broken.filter(|clue| clue.cell() == cell) {
-            Some(Clue::Given(_, digit)) => self.puzzle.rules().all_digits() - DigitSet::only(digit),
-            Some(Clue::RuledOut(_, digit)) => DigitSet::only(digit),
-            None => self.puzzle.allowed(cell),
-        }
-    }
-}
-
-fn is_stated(puzzle: &Puzzle, clue: Clue) -> bool {
-    match clue {
-        Clue::Given(cell, digit) => {
-            puzzle.givens().is_some_and(|givens| givens[cell.index()] == digit.get())
-        }
-        Clue::RuledOut(cell, digit) => {
-            puzzle.is_pencilmark() && !puzzle.allowed(cell).contains(digit)
-        }
-    }
-}
-
-/// A solver for one puzzle at a time, under the rules that it was built for.
-trait Search {
-    /// Shows the digits of each solution once to `visit`, until it breaks. Fails when the
-    /// meter's budget or patience runs out.
-    fn search(
-        &mut self,
-        start: Start,
-        meter: &mut Meter,
-        visit: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
-    ) -> Result<(), Stopped>;
 }
 
 struct Native {

@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 
 use super::batch::{Batch, batch_solver};
 use super::bitboard::Bitboards;
-use super::cover::Cover;
-use super::{Meter, Search, Start};
+use super::learning::Learner;
+use super::meter::Meter;
+use super::question::{Search, Start};
 use crate::model::{Grid, Rules, Stopped};
 use crate::simd::Level;
 
@@ -29,14 +30,14 @@ pub(super) struct Solvers {
     /// Quick to start, for small boards.
     bitboards: Option<Box<dyn Search>>,
     lanes: Option<Box<dyn Batch>>,
-    cover: Box<dyn Search>,
+    learner: Box<dyn Search>,
 }
 
 impl Solvers {
     pub(super) fn new(rules: &Rules, level: Level) -> Self {
-        let cover: Box<dyn Search> = match rules.size() {
-            ..=32 => Box::new(Cover::<u32>::new(rules)),
-            _ => Box::new(Cover::<u128>::new(rules)),
+        let learner: Box<dyn Search> = match rules.size() {
+            ..=32 => Box::new(Learner::<u32>::new(rules)),
+            _ => Box::new(Learner::<u128>::new(rules)),
         };
         let bitboards: Option<Box<dyn Search>> = match rules.size() {
             ..=6 => Some(Box::new(Bitboards::<u64, 6>::new(rules))),
@@ -45,7 +46,7 @@ impl Solvers {
             _ => None,
         };
         let lanes = batch_solver(rules, level, bitboards.is_some());
-        Self { rules: rules.clone(), bitboards, lanes, cover }
+        Self { rules: rules.clone(), bitboards, lanes, learner }
     }
 
     fn is_small(&self) -> bool {
@@ -70,12 +71,12 @@ impl Solvers {
         let is_small = self.is_small();
         let Some(lanes) = self.lanes.as_deref_mut().filter(|_| is_small) else {
             meter.set_patience(u64::MAX);
-            return ask(self.cover.as_mut(), meter);
+            return ask(self.learner.as_mut(), meter);
         };
         let mut rounds = SOLO_ROUNDS;
         loop {
             let turns: [(&mut dyn Search, _); 2] =
-                [(lanes, rounds), (self.cover.as_mut(), rounds / ROUNDS_PER_GUESS)];
+                [(lanes, rounds), (self.learner.as_mut(), rounds / ROUNDS_PER_GUESS)];
             for (solver, patience) in turns {
                 meter.set_patience(patience);
                 match ask(solver, meter) {
@@ -114,7 +115,7 @@ impl Solvers {
         meter.set_patience(u64::MAX);
         match self.lanes.as_deref_mut() {
             Some(lanes) if is_small => lanes.search(start, meter, visit),
-            _ => self.cover.search(start, meter, visit),
+            _ => self.learner.search(start, meter, visit),
         }
     }
 
@@ -122,7 +123,7 @@ impl Solvers {
     pub(super) fn each(&mut self) -> impl Iterator<Item = &mut dyn Search> {
         let lanes = self.lanes.as_deref_mut().map(|lanes| lanes as _);
         let bitboards = self.bitboards.as_deref_mut().map(|solver| solver as _);
-        [lanes, bitboards, Some(self.cover.as_mut() as _)].into_iter().flatten()
+        [lanes, bitboards, Some(self.learner.as_mut() as _)].into_iter().flatten()
     }
 }
 

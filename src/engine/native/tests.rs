@@ -5,7 +5,8 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::cover::Cover;
+use super::learning::Learner;
+use super::question::Search;
 use super::*;
 use crate::engine::EngineKind;
 use crate::model::{Digit, Variant};
@@ -52,7 +53,7 @@ fn solvers_list_what_the_backtracker_lists() {
     for grid in grids(rng) {
         let rules = grid.rules();
         let mut solvers = Level::available().map(|level| Solvers::new(rules, level)).collect_vec();
-        let mut widest = Cover::<u128>::new(rules);
+        let mut widest = Learner::<u128>::new(rules);
         for _ in 0..40 {
             let puzzle = mutated(&grid, rng);
             let expected = testing::solutions(&puzzle);
@@ -144,7 +145,7 @@ fn minimising_agrees_with_the_backtracker() {
     }
 }
 
-/// These need thousands of dead ends, so the solver restarts and forgets between solutions.
+/// These need thousands of conflicts, so the solver restarts and forgets between solutions.
 #[test]
 fn learning_counts_what_the_lanes_count() {
     let rng = &mut testing::rng(5);
@@ -159,7 +160,9 @@ fn learning_counts_what_the_lanes_count() {
             count += 1;
             if count < 5000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        Cover::<u32>::new(grid.rules()).search(Start::of(&puzzle), &mut meter, &mut tally).unwrap();
+        Learner::<u32>::new(grid.rules())
+            .search(Start::of(&puzzle), &mut meter, &mut tally)
+            .unwrap();
         assert_eq!(count, expected, "{puzzle:?}");
     }
 }

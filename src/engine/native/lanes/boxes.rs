@@ -9,12 +9,12 @@ use fearless_simd::prelude::*;
 
 use super::guess::spare_digits;
 use super::layout::Tiling;
-use super::vector::{Part, Row, Sheet, Vector};
+use super::vector::{LaneRow, Part, Sheet, Vector};
 
 /// The digits left in each triad of each box of a tiling. They may lag behind the cells.
 pub(super) struct Triads {
-    across: [[Row; 3]; 9],
-    down: [[Row; 3]; 9],
+    across: [[LaneRow; 3]; 9],
+    down: [[LaneRow; 3]; 9],
 }
 
 type Square<S> = [[Vector<S>; 3]; 3];
@@ -40,7 +40,7 @@ fn down<S: Simd>([a, b, c]: Square<S>) -> [Vector<S>; 3] {
 
 /// For each line of a band, the digits that the other two lines can hold in boxes `a` and `b`.
 #[inline(always)]
-fn supported<S: Simd>(part: Part<S>, a: &[Row; 3], b: &[Row; 3]) -> [Vector<S>; 3] {
+fn supported<S: Simd>(part: Part<S>, a: &[LaneRow; 3], b: &[LaneRow; 3]) -> [Vector<S>; 3] {
     let a = [part.load(&a[0]), part.load(&a[1]), part.load(&a[2])];
     let b = [part.load(&b[0]), part.load(&b[1]), part.load(&b[2])];
     [a[1] & b[2] | a[2] & b[1], a[0] & b[2] | a[2] & b[0], a[0] & b[1] | a[1] & b[0]]
@@ -67,7 +67,8 @@ fn bounds<S: Simd>(
 }
 
 impl Triads {
-    pub(super) const ZERO: Self = Self { across: [[Row::ZERO; 3]; 9], down: [[Row::ZERO; 3]; 9] };
+    pub(super) const ZERO: Self =
+        Self { across: [[LaneRow::ZERO; 3]; 9], down: [[LaneRow::ZERO; 3]; 9] };
 
     #[inline(always)]
     pub(super) fn read<S: Simd>(&mut self, part: Part<S>, tiling: &Tiling, cells: &Sheet) {

@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::layout::Layout;
+use super::layout::LaneRegions;
 use super::vector::{Part, Sheet, Vector};
 use super::{boxes, regions};
 
@@ -30,7 +30,7 @@ pub(super) fn spare_digits<S: Simd>(digits: Vector<S>) -> Vector<S> {
 #[inline(always)]
 pub(super) fn outlook<S: Simd>(
     part: Part<S>,
-    layout: &Layout,
+    layout: &LaneRegions,
     cells: &Sheet,
     crowding: &mut Sheet,
 ) -> Outlook<S> {

@@ -15,7 +15,7 @@ pub(super) const TILINGS: [[u8; 9]; 3] =
 /// Nine boxes, band by band, each with its cells row by row.
 pub(super) type Tiling = [[u8; 9]; 9];
 
-pub(super) struct Layout {
+pub(super) struct LaneRegions {
     pub size: usize,
     /// Each stands for its boxes and for all rows and columns.
     pub tilings: Vec<Tiling>,
@@ -25,7 +25,7 @@ pub(super) struct Layout {
     pub partial: Vec<Vec<u8>>,
 }
 
-impl Layout {
+impl LaneRegions {
     pub(super) fn of(rules: &Rules) -> Self {
         assert!(rules.size() <= MAX_SIZE);
         let indices = |cells: &[Cell]| cells.iter().map(|c| c.index() as u8).sorted().collect_vec();

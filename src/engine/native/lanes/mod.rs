@@ -18,19 +18,17 @@ mod vector;
 
 use std::ops::{ControlFlow, Range};
 
-use layout::Layout;
-use round::Boards;
+use layout::LaneRegions;
+use round::LaneBoards;
 use stack::Stack;
+use vector::LANES;
+pub(super) use vector::LaneBoard;
 
+use super::meter::Meter;
+use super::question::Start;
 use super::word::Word;
-use super::{Meter, Start};
 use crate::model::{Rules, Stopped};
 use crate::simd::Level;
-
-const LANES: usize = 32;
-
-/// The digits left in each cell, bit 0 for the digit 1. `CELLS` is padded to a multiple of 8.
-pub(super) type Board<const CELLS: usize> = [u16; CELLS];
 
 /// A supply of boards, and a place for their solutions.
 pub(super) trait Work<const CELLS: usize> {
@@ -38,7 +36,7 @@ pub(super) trait Work<const CELLS: usize> {
     fn next(&mut self) -> Option<(usize, Start<'_>)>;
 
     /// Takes a solution. Breaks if no more are wanted for this ticket.
-    fn solution(&mut self, ticket: usize, solution: &Board<CELLS>) -> ControlFlow<()>;
+    fn solution(&mut self, ticket: usize, solution: &LaneBoard<CELLS>) -> ControlFlow<()>;
 
     /// The search for this ticket has come to its end, rather than been stopped or given up.
     fn finished(&mut self, ticket: usize);
@@ -63,7 +61,7 @@ struct Job<const CELLS: usize> {
     /// The round in which it began, or last showed a solution.
     since: u64,
     /// Its leftmost solutions so far, each with its place in the tree.
-    found: Vec<(u128, Board<CELLS>)>,
+    found: Vec<(u128, LaneBoard<CELLS>)>,
 }
 
 #[derive(Clone)]
@@ -77,8 +75,8 @@ struct Lane<const CELLS: usize> {
 }
 
 /// The solver for boards of up to `CELLS` cells.
-pub(super) struct Lanes<const CELLS: usize> {
-    boards: Box<Boards>,
+pub(super) struct LaneSolver<const CELLS: usize> {
+    boards: Box<LaneBoards>,
     lanes: [Lane<CELLS>; LANES],
     jobs: [Job<CELLS>; LANES],
     busy_lanes: u32,
@@ -89,14 +87,14 @@ pub(super) struct Lanes<const CELLS: usize> {
     round: u64,
 }
 
-impl<const CELLS: usize> Lanes<CELLS> {
+impl<const CELLS: usize> LaneSolver<CELLS> {
     pub(super) fn new(rules: &Rules, level: Level, shares_in_order: bool) -> Self {
         assert_eq!(CELLS % 8, 0);
         assert!(rules.cell_count() <= CELLS);
         let lane = Lane { job: 0, span: 0..0, alternatives: Stack::default() };
         let job = Job { ticket: 0, lanes: 0, has_backtracked: false, since: 0, found: Vec::new() };
         Self {
-            boards: Box::new(Boards::new(Layout::of(rules), level)),
+            boards: Box::new(LaneBoards::new(LaneRegions::of(rules), level)),
             lanes: std::array::from_fn(|_| lane.clone()),
             jobs: std::array::from_fn(|_| job.clone()),
             busy_lanes: 0,
@@ -164,7 +162,7 @@ impl<const CELLS: usize> Lanes<CELLS> {
     }
 
     #[inline]
-    fn start(&mut self, lane: usize, job: usize, span: Range<u128>, board: &Board<CELLS>) {
+    fn start(&mut self, lane: usize, job: usize, span: Range<u128>, board: &LaneBoard<CELLS>) {
         self.boards.write(lane, board);
         (self.lanes[lane].job, self.lanes[lane].span) = (job, span);
         self.lanes[lane].alternatives.clear();

@@ -3,12 +3,12 @@
 use fearless_simd::prelude::*;
 
 use super::guess::{MAX_CROWDING, spare_digits};
-use super::layout::Layout;
+use super::layout::LaneRegions;
 use super::vector::{Part, Sheet, Vector};
 
 /// Narrows each listed region once, and counts the full ones that changed.
 #[inline(always)]
-pub(super) fn sweep<S: Simd>(part: Part<S>, layout: &Layout, cells: &mut Sheet) -> Vector<S> {
+pub(super) fn sweep<S: Simd>(part: Part<S>, layout: &LaneRegions, cells: &mut Sheet) -> Vector<S> {
     let mut changed = part.splat(0);
     for region in layout.full.chunks_exact(layout.size) {
         changed += narrow::<S, true>(part, region, cells).min(1);
@@ -53,7 +53,7 @@ fn narrow<S: Simd, const IS_FULL: bool>(
 #[inline(always)]
 pub(super) fn survey<S: Simd>(
     part: Part<S>,
-    layout: &Layout,
+    layout: &LaneRegions,
     cells: &Sheet,
     crowding: &mut Sheet,
 ) -> Vector<S> {
@@ -75,7 +75,7 @@ pub(super) fn survey<S: Simd>(
 
 /// The digits that two cells of a partial region both have left.
 #[inline(always)]
-pub(super) fn shared<S: Simd>(part: Part<S>, layout: &Layout, cells: &Sheet) -> Vector<S> {
+pub(super) fn shared<S: Simd>(part: Part<S>, layout: &LaneRegions, cells: &Sheet) -> Vector<S> {
     let mut twice = part.splat(0);
     for region in &layout.partial {
         let mut once = part.splat(0);

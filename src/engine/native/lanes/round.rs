@@ -14,10 +14,10 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::boxes::Triads;
-use super::layout::{Layout, TILINGS};
-use super::vector::{Part, Row, Sheet, Vector};
-use super::{Board, LANES, guess, regions};
-use crate::engine::native::Start;
+use super::layout::{LaneRegions, TILINGS};
+use super::vector::{LANES, LaneBoard, LaneRow, Part, Sheet, Vector};
+use super::{guess, regions};
+use crate::engine::native::question::Start;
 use crate::simd::Level;
 
 /// How often a round narrows every region.
@@ -27,14 +27,14 @@ const SWEEPS: usize = 3;
 const QUIET: u16 = 3;
 
 /// The board of every lane, and a round's working space.
-pub(super) struct Boards {
+pub(super) struct LaneBoards {
     cells: Sheet,
     /// Zero between rounds.
     crowding: Sheet,
     triads: [Triads; TILINGS.len()],
     /// The cell in which each stuck lane should guess.
-    guesses: Row,
-    layout: Layout,
+    guesses: LaneRow,
+    layout: LaneRegions,
     tokens: fearless_simd::Level,
 }
 
@@ -47,27 +47,27 @@ pub(super) struct Survey {
     pub stuck: u32,
 }
 
-impl Boards {
-    pub(super) fn new(layout: Layout, level: Level) -> Self {
+impl LaneBoards {
+    pub(super) fn new(layout: LaneRegions, level: Level) -> Self {
         Self {
-            cells: [Row::ZERO; 256],
-            crowding: [Row::ZERO; 256],
+            cells: [LaneRow::ZERO; 256],
+            crowding: [LaneRow::ZERO; 256],
             triads: [Triads::ZERO; TILINGS.len()],
-            guesses: Row::ZERO,
+            guesses: LaneRow::ZERO,
             layout,
             tokens: level.tokens(),
         }
     }
 
     #[inline]
-    pub(super) fn read<const CELLS: usize>(&self, lane: usize, board: &mut Board<CELLS>) {
+    pub(super) fn read<const CELLS: usize>(&self, lane: usize, board: &mut LaneBoard<CELLS>) {
         for (run, rows) in board.as_chunks_mut().0.iter_mut().zip(self.cells.as_chunks::<8>().0) {
             *run = rows[lane % 8].0.as_chunks::<8>().0[lane % LANES / 8];
         }
     }
 
     #[inline]
-    pub(super) fn write<const CELLS: usize>(&mut self, lane: usize, board: &Board<CELLS>) {
+    pub(super) fn write<const CELLS: usize>(&mut self, lane: usize, board: &LaneBoard<CELLS>) {
         for (run, rows) in board.as_chunks().0.iter().zip(self.cells.as_chunks_mut::<8>().0) {
             rows[lane % 8].0.as_chunks_mut::<8>().0[lane % LANES / 8] = *run;
         }
@@ -96,7 +96,7 @@ impl Boards {
     pub(super) fn guess<const CELLS: usize>(
         &mut self,
         lane: usize,
-        alternative: &mut Board<CELLS>,
+        alternative: &mut LaneBoard<CELLS>,
     ) {
         self.read(lane, alternative);
         let cell = usize::from(self.guesses.0[lane % LANES] as u8);

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::Board;
+use super::vector::LaneBoard;
 
 #[derive(Clone, Default)]
 pub(super) struct Stack<const CELLS: usize> {
-    boards: Vec<Board<CELLS>>,
+    boards: Vec<LaneBoard<CELLS>>,
     held: Range<usize>,
 }
 
@@ -18,7 +18,7 @@ impl<const CELLS: usize> Stack<CELLS> {
 
     /// Adds a board for the caller to overwrite.
     #[inline]
-    pub(super) fn push(&mut self) -> &mut Board<CELLS> {
+    pub(super) fn push(&mut self) -> &mut LaneBoard<CELLS> {
         if self.held.end == self.boards.len() {
             self.boards.push([0; CELLS]);
         }
@@ -27,12 +27,12 @@ impl<const CELLS: usize> Stack<CELLS> {
     }
 
     #[inline]
-    pub(super) fn pop(&mut self) -> Option<&Board<CELLS>> {
+    pub(super) fn pop(&mut self) -> Option<&LaneBoard<CELLS>> {
         self.held.next_back().map(|index| &self.boards[index])
     }
 
     #[inline]
-    pub(super) fn take_oldest(&mut self) -> Option<&Board<CELLS>> {
+    pub(super) fn take_oldest(&mut self) -> Option<&LaneBoard<CELLS>> {
         self.held.next().map(|index| &self.boards[index])
     }
 }

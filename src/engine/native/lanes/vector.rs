@@ -5,7 +5,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::LANES;
+pub(super) const LANES: usize = 32;
+
+/// The digits left in each cell, bit 0 for the digit 1. `CELLS` is padded to a multiple of 8.
+pub(in crate::engine::native) type LaneBoard<const CELLS: usize> = [u16; CELLS];
 
 /// One set of digits, or one number, for each lane.
 pub(super) type Vector<S> = <S as Simd>::u16s;
@@ -13,14 +16,14 @@ pub(super) type Vector<S> = <S as Simd>::u16s;
 /// A [`Vector`] for all lanes, in memory. Narrower vectors take it a part at a time.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Row(pub [u16; LANES]);
+pub(super) struct LaneRow(pub [u16; LANES]);
 
-impl Row {
+impl LaneRow {
     pub(super) const ZERO: Self = Self([0; LANES]);
 }
 
 /// A row for each cell. Every `u8` is an index, so that no bounds are checked.
-pub(super) type Sheet = [Row; 256];
+pub(super) type Sheet = [LaneRow; 256];
 
 /// The lanes that one vector holds.
 #[derive(Clone, Copy)]
@@ -38,12 +41,12 @@ impl<S: Simd> Part<S> {
     }
 
     #[inline(always)]
-    pub(super) fn load(self, row: &Row) -> Vector<S> {
+    pub(super) fn load(self, row: &LaneRow) -> Vector<S> {
         Vector::<S>::from_slice(self.simd, &row.0[self.first..][..Self::WIDTH])
     }
 
     #[inline(always)]
-    pub(super) fn store(self, row: &mut Row, vector: Vector<S>) {
+    pub(super) fn store(self, row: &mut LaneRow, vector: Vector<S>) {
         vector.store_slice(&mut row.0[self.first..][..Self::WIDTH]);
     }
 
@@ -95,7 +98,7 @@ impl<S: Simd> Part<S> {
 
     /// Transposes the 8×8 matrix that each eight rows hold in each 128-bit block.
     #[inline(always)]
-    pub(super) fn transpose(self, rows: &mut [Row]) {
+    pub(super) fn transpose(self, rows: &mut [LaneRow]) {
         for rows in rows.as_chunks_mut::<8>().0 {
             let mut block = [self.splat(0); 8];
             for index in 0..8 {

@@ -1,9 +1,12 @@
 //! What the clues leave of a puzzle, as an exact cover.
+//!
+//! A *need* is a cell, which needs a digit, or a digit and a full region, which needs a place for
+//! it. A *way* is a digit in a cell.
 
 use std::ops::{Index, Range};
 
-use super::super::Start;
-use super::super::word::Word;
+use super::question::Start;
+use super::word::Word;
 use crate::model::{Cell, Rules};
 
 /// A digit in a cell.
@@ -59,7 +62,7 @@ impl Index<u32> for Lists {
 
 /// Each need must be met in exactly one way. The first needs are the open cells.
 #[derive(Default)]
-pub(super) struct Problem {
+pub(super) struct ExactCover {
     /// The digit of each cell that is not open.
     pub digits: Vec<u8>,
     /// The cell and digit of each way.
@@ -115,22 +118,22 @@ impl<W: Word> Reducer<W> {
         }
     }
 
-    pub(super) fn reduce(&mut self, start: Start, problem: &mut Problem) -> Result<(), Clash> {
-        problem.digits.clear();
+    pub(super) fn reduce(&mut self, start: Start, cover: &mut ExactCover) -> Result<(), Clash> {
+        cover.digits.clear();
         for cell in self.rules.cells() {
             let options = W::from_u128(start.allowed(cell).bits());
             let is_closed = options != W::ZERO && options.without_lowest() == W::ZERO;
             self.options[cell.index()] = if is_closed { W::ZERO } else { options };
-            problem.digits.push(if is_closed { options.lowest() as u8 + 1 } else { 0 });
+            cover.digits.push(if is_closed { options.lowest() as u8 + 1 } else { 0 });
         }
-        problem.open_cells = problem.digits.iter().filter(|&&digit| digit == 0).count();
-        let needs = self.take_givens(&problem.digits, problem.open_cells as u32)?;
+        cover.open_cells = cover.digits.iter().filter(|&&digit| digit == 0).count();
+        let needs = self.take_givens(&cover.digits, cover.open_cells as u32)?;
         let lacks = self.lacking.iter().filter(|&&(digits, _)| digits != W::ZERO);
-        problem.needs_of_region.clear();
-        problem.needs_of_region.extend(lacks.map(|&(digits, least)| least..least + digits.count()));
-        self.list_ways(problem);
-        problem.ways_of.invert(&problem.needs_of, needs as usize);
-        self.list_rivals(problem);
+        cover.needs_of_region.clear();
+        cover.needs_of_region.extend(lacks.map(|&(digits, least)| least..least + digits.count()));
+        self.list_ways(cover);
+        cover.ways_of.invert(&cover.needs_of, needs as usize);
+        self.list_rivals(cover);
         Ok(())
     }
 
@@ -154,27 +157,27 @@ impl<W: Word> Reducer<W> {
         Ok(needs)
     }
 
-    fn list_ways(&mut self, problem: &mut Problem) {
-        problem.ways.clear();
-        problem.needs_of.clear();
-        let open = self.rules.cells().filter(|cell| problem.digits[cell.index()] == 0);
+    fn list_ways(&mut self, cover: &mut ExactCover) {
+        cover.ways.clear();
+        cover.needs_of.clear();
+        let open = self.rules.cells().filter(|cell| cover.digits[cell.index()] == 0);
         for (own_need, cell) in (0..).zip(open) {
-            let first = problem.ways.len() as u32;
+            let first = cover.ways.len() as u32;
             for digit in self.options[cell.index()].ones() {
                 let in_regions = self.regions_of[cell.index() as u32].iter().map(|&region| {
                     let (lacking, least) = self.lacking[region as usize];
                     least + (lacking & W::low_bits(digit)).count()
                 });
-                problem.needs_of.push(std::iter::once(own_need).chain(in_regions));
-                problem.ways.push((cell, digit as u8 + 1));
+                cover.needs_of.push(std::iter::once(own_need).chain(in_regions));
+                cover.ways.push((cell, digit as u8 + 1));
             }
-            self.ways_of_cell[cell.index()] = first..problem.ways.len() as u32;
+            self.ways_of_cell[cell.index()] = first..cover.ways.len() as u32;
         }
     }
 
-    fn list_rivals(&self, problem: &mut Problem) {
-        problem.rivals_of.clear();
-        for &(cell, digit) in &problem.ways {
+    fn list_rivals(&self, cover: &mut ExactCover) {
+        cover.rivals_of.clear();
+        for &(cell, digit) in &cover.ways {
             let digit = usize::from(digit - 1);
             let way_in = |&rival: &u32| {
                 let options = self.options[rival as usize];
@@ -182,7 +185,7 @@ impl<W: Word> Reducer<W> {
                 (options & W::bit(digit) != W::ZERO)
                     .then(|| first + (options & W::low_bits(digit)).count())
             };
-            problem.rivals_of.push(self.rivals_of[cell.index() as u32].iter().filter_map(way_in));
+            cover.rivals_of.push(self.rivals_of[cell.index() as u32].iter().filter_map(way_in));
         }
     }
 }

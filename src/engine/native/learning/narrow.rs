@@ -1,16 +1,16 @@
-//! What a search that proves hard tries before it goes on, with no guess on the trail.
+//! What a search that proves hard tries before it goes on, with no decision on the trail.
 //!
-//! Probing rules out ways that lead straight to a dead end. Hall sets settle pigeonhole arguments,
-//! for which learning nogoods takes exponential time. At every node they would cost as much as the
-//! dead ends that they save.
+//! Probing rules out ways that lead straight to a conflict. Hall sets settle pigeonhole arguments,
+//! for which learning clauses takes exponential time. At every node they would cost as much as the
+//! conflicts that they save.
 
 use itertools::Itertools;
 
-use super::super::Meter;
 use super::Solver;
-use super::problem::Way;
-use super::trail::{Fact, Reason};
+use super::literal::{Literal, Reason};
 use crate::deduce::hall;
+use crate::engine::native::cover::Way;
+use crate::engine::native::meter::Meter;
 use crate::model::Stopped;
 
 /// Only needs with this few ways are probed. The ways of others seldom fail.
@@ -20,40 +20,40 @@ impl Solver {
     /// Rules out what it can, and tells whether there may still be a solution.
     pub(super) fn narrow(&mut self, meter: &mut Meter) -> Result<bool, Stopped> {
         loop {
-            let before = self.trail.facts.len();
-            for region in 0..self.problem.needs_of_region.len() {
+            let before = self.trail.literals.len();
+            for region in 0..self.cover.needs_of_region.len() {
                 meter.budget.check()?;
                 if !self.propagates() || !self.apply_hall_sets(region) {
                     return Ok(false);
                 }
             }
-            for need in 0..self.problem.ways_of.len() as u32 {
+            for need in 0..self.cover.ways_of.len() as u32 {
                 meter.work(1)?;
                 if !self.propagates() || !self.probe(need) {
                     return Ok(false);
                 }
             }
-            if self.trail.facts.len() == before {
+            if self.trail.literals.len() == before {
                 return Ok(true);
             }
         }
     }
 
     fn propagates(&mut self) -> bool {
-        self.nogoods.propagate(&self.problem, &mut self.trail).is_ok()
+        self.clauses.propagate(&self.cover, &mut self.trail).is_ok()
     }
 
     fn open_ways(&self, need: u32) -> impl Iterator<Item = Way> {
-        self.problem.ways_of[need].iter().copied().filter(|&way| self.trail.is_open(way))
+        self.cover.ways_of[need].iter().copied().filter(|&way| self.trail.is_open(way))
     }
 
     fn rule_out(&mut self, way: Way) {
         if self.trail.is_open(way) {
-            self.trail.add(&self.problem, Fact::ruled_out(way), Reason::Guess);
+            self.trail.assign(&self.cover, Literal::ruled_out(way), Reason::Decision);
         }
     }
 
-    /// Rules out each way of a need that fails. False if that is a dead end.
+    /// Rules out each way of a need that fails. False if that is a conflict.
     fn probe(&mut self, need: u32) -> bool {
         let ways = self.open_ways(need).collect_vec();
         ways.len() > MOST_PROBED
@@ -61,11 +61,11 @@ impl Solver {
                 if !self.trail.is_open(way) {
                     return true;
                 }
-                self.trail.guess(&self.problem, Fact::taken(way));
+                self.trail.decide(&self.cover, Literal::taken(way));
                 let holds = self.propagates();
-                // Probes say nothing about where to guess, so they are not scored.
-                self.trail.undo(&self.problem, 0);
-                self.nogoods.rewind(&self.trail);
+                // Probes say nothing about what to decide, so they are not scored.
+                self.trail.backtrack(&self.cover, 0);
+                self.clauses.rewind(&self.trail);
                 holds || {
                     self.rule_out(way);
                     self.propagates()
@@ -76,9 +76,9 @@ impl Solver {
     /// Takes the digits of each Hall set from a full region's other cells. False if some cells
     /// have too few digits between them.
     fn apply_hall_sets(&mut self, region: usize) -> bool {
-        let needs = self.problem.needs_of_region[region].clone();
+        let needs = self.cover.needs_of_region[region].clone();
         let ways = needs.flat_map(|need| self.open_ways(need)).sorted().collect_vec();
-        let meaning = |way: Way| self.problem.ways[way as usize];
+        let meaning = |way: Way| self.cover.ways[way as usize];
         let bit = |way| 1_u128 << (meaning(way).1 - 1);
         let cells = ways.chunk_by(|&a, &b| meaning(a).0 == meaning(b).0).collect_vec();
         let digits = |ways: &&[Way]| ways.iter().map(|&way| bit(way)).sum();
@@ -103,9 +103,9 @@ impl Solver {
 mod tests {
     use rand::seq::IndexedRandom;
 
-    use super::super::super::Start;
-    use super::super::Cover;
+    use super::super::Learner;
     use super::*;
+    use crate::engine::native::question::Start;
     use crate::engine::{EngineKind, Verdict};
     use crate::model::{Budget, Clue, DigitSet, Puzzle, Variant};
     use crate::testing::{engine, random_grid, random_puzzle, rng, rules, solutions};
@@ -119,25 +119,25 @@ mod tests {
             for &cell in grid.rules().cells().collect_vec().sample(rng, round % 5) {
                 puzzle.add(Clue::RuledOut(cell, grid.digit(cell)));
             }
-            let Cover { reducer, solver } = &mut Cover::<u32>::new(grid.rules());
-            if reducer.reduce(Start::of(&puzzle), &mut solver.problem).is_err() {
+            let Learner { reducer, solver } = &mut Learner::<u32>::new(grid.rules());
+            if reducer.reduce(Start::of(&puzzle), &mut solver.cover).is_err() {
                 continue;
             }
             solver.reset();
             if !solver.propagates() {
                 continue;
             }
-            let by_singles = solver.trail.facts.len();
+            let by_singles = solver.trail.literals.len();
             let is_open = solver.narrow(&mut Meter::new(&Budget::unlimited())).unwrap();
             for solution in solutions(&puzzle) {
-                let is_true = |fact: &Fact| {
-                    let (cell, digit) = solver.problem.ways[fact.way()];
-                    (solution.digit(cell).get() == digit) == fact.is_taken()
+                let is_true = |literal: &Literal| {
+                    let (cell, digit) = solver.cover.ways[literal.way()];
+                    (solution.digit(cell).get() == digit) == literal.is_taken()
                 };
-                assert!(is_open && solver.trail.facts.iter().all(is_true), "{puzzle:?}");
+                assert!(is_open && solver.trail.literals.iter().all(is_true), "{puzzle:?}");
             }
             refuted += usize::from(!is_open);
-            shrunk += usize::from(is_open && solver.trail.facts.len() > by_singles);
+            shrunk += usize::from(is_open && solver.trail.literals.len() > by_singles);
         }
         assert!(refuted > 2 && shrunk > 20, "{refuted} {shrunk}");
     }
