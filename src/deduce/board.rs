@@ -1,7 +1,7 @@
 //! The candidates that are left.
 //!
 //! A placed digit is its cell's only candidate and no candidate of any peer. Until there is a
-//! fault, `places` counts the candidates of each digit that a full region still lacks.
+//! contradiction, `places` counts the candidates of each digit that a full region still lacks.
 
 use crate::model::{Cell, Clue, Digit, DigitSet, Puzzle, Rules};
 
@@ -37,7 +37,7 @@ impl Slot {
 
 /// Why a board has no solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fault {
+pub(super) enum Contradiction {
     /// Two clues of a region are the same digit.
     Clash { region: usize, cells: [Cell; 2], digit: Digit },
     /// A slot has no candidate.
@@ -55,16 +55,16 @@ pub(super) trait Watcher {
 impl Watcher for () {}
 
 #[derive(Clone, Debug)]
-pub(super) struct Board<'r> {
+pub(super) struct CandidateBoard<'r> {
     pub(super) rules: &'r Rules,
     candidates: Vec<DigitSet>,
     placed: Vec<Option<Digit>>,
     /// Indexed by region, then digit.
     places: Vec<u8>,
-    fault: Option<Fault>,
+    contradiction: Option<Contradiction>,
 }
 
-impl<'r> Board<'r> {
+impl<'r> CandidateBoard<'r> {
     /// Places the clues, and takes their digits from their peers.
     pub(super) fn new(puzzle: &'r Puzzle) -> Self {
         let rules = puzzle.rules();
@@ -73,12 +73,12 @@ impl<'r> Board<'r> {
             candidates: rules.cells().map(|cell| puzzle.allowed(cell)).collect(),
             placed: rules.cells().map(|cell| puzzle.given(cell)).collect(),
             places: vec![SETTLED; rules.regions().len() * rules.size()],
-            fault: None,
+            contradiction: None,
         };
         let regions = 0..rules.regions().len();
         let held: Vec<DigitSet> = regions.map(|region| board.apply_clues_of(region)).collect();
         if let Some(cell) = rules.cells().find(|&cell| board.candidates(cell).is_empty()) {
-            board.fail(Fault::Empty(Slot::Cell(cell)));
+            board.fail(Contradiction::Empty(Slot::Cell(cell)));
         }
         for region in board.full_regions() {
             for digit in (rules.all_digits() - held[region]).iter() {
@@ -86,7 +86,7 @@ impl<'r> Board<'r> {
                 let count = board.candidates_of(slot).count();
                 board.places[region * rules.size() + digit.index()] = count as u8;
                 if count == 0 {
-                    board.fail(Fault::Empty(slot));
+                    board.fail(Contradiction::Empty(slot));
                 }
             }
         }
@@ -102,7 +102,7 @@ impl<'r> Board<'r> {
             if held.contains(digit)
                 && let Some(first) = self.holder(region, digit)
             {
-                self.fail(Fault::Clash { region, cells: [first, cell], digit });
+                self.fail(Contradiction::Clash { region, cells: [first, cell], digit });
             }
             held.insert(digit);
         }
@@ -117,7 +117,7 @@ impl<'r> Board<'r> {
         self.candidates.copy_from_slice(&other.candidates);
         self.placed.copy_from_slice(&other.placed);
         self.places.copy_from_slice(&other.places);
-        self.fault = other.fault;
+        self.contradiction = other.contradiction;
     }
 
     pub(super) fn candidates(&self, cell: Cell) -> DigitSet {
@@ -159,9 +159,9 @@ impl<'r> Board<'r> {
         self.rules.digits().zip(counts).filter(|&(_, count)| count != SETTLED)
     }
 
-    /// The first fault that arose.
-    pub(super) fn fault(&self) -> Option<Fault> {
-        self.fault
+    /// The first contradiction that arose.
+    pub(super) fn contradiction(&self) -> Option<Contradiction> {
+        self.contradiction
     }
 
     /// Places or removes a digit, which must be a candidate of an open cell.
@@ -204,13 +204,13 @@ impl<'r> Board<'r> {
 
     fn notice(&mut self, slot: Slot, candidates_left: usize, watcher: &mut impl Watcher) {
         match candidates_left {
-            0 => self.fail(Fault::Empty(slot)),
+            0 => self.fail(Contradiction::Empty(slot)),
             1 => watcher.forced(slot),
             _ => {}
         }
     }
 
-    fn fail(&mut self, fault: Fault) {
-        self.fault.get_or_insert(fault);
+    fn fail(&mut self, contradiction: Contradiction) {
+        self.contradiction.get_or_insert(contradiction);
     }
 }

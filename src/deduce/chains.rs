@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use itertools::Itertools;
 
-use super::board::{Board, Fault, Slot, Watcher};
+use super::board::{CandidateBoard, Contradiction, Slot, Watcher};
 use super::singles::Single;
 use crate::model::{Budget, Cell, Clue, Digit, DigitSet, Rules, Stopped};
 
@@ -21,7 +21,7 @@ pub(super) struct Chain {
 
 impl Chain {
     /// The candidates that must be gone beforehand, and the regions that the chain passes through.
-    pub(super) fn support(&self, board: &Board) -> (Vec<(Cell, Digit)>, Vec<usize>) {
+    pub(super) fn support(&self, board: &CandidateBoard) -> (Vec<(Cell, Digit)>, Vec<usize>) {
         let rules = board.rules;
         let assumed = std::iter::once((self.cell, self.digit));
         let placed =
@@ -80,7 +80,7 @@ pub(super) enum Choice {
 }
 
 pub(super) fn find(
-    board: &Board,
+    board: &CandidateBoard,
     choice: Choice,
     budget: &Budget,
 ) -> Result<Option<Chain>, Stopped> {
@@ -122,8 +122,8 @@ enum Ending {
 
 /// A scratch copy of a board, on which to try assumptions.
 struct Probe<'b, 'r> {
-    start: &'b Board<'r>,
-    board: Board<'r>,
+    start: &'b CandidateBoard<'r>,
+    board: CandidateBoard<'r>,
     /// The singles placed since the assumption.
     links: Vec<Single>,
     trace: Trace,
@@ -149,7 +149,7 @@ impl Watcher for Trace {
 }
 
 impl<'b, 'r> Probe<'b, 'r> {
-    fn new(start: &'b Board<'r>) -> Self {
+    fn new(start: &'b CandidateBoard<'r>) -> Self {
         let size = start.rules.size();
         let causes = vec![None; start.rules.cell_count() * size];
         let trace = Trace { size, current: None, causes, forced: VecDeque::new() };
@@ -165,7 +165,7 @@ impl<'b, 'r> Probe<'b, 'r> {
         self.board.apply(Clue::Given(cell, digit), &mut self.trace);
         let (mut round, mut left_in_round) = (0, 0);
         loop {
-            if let Some(Fault::Empty(slot)) = self.board.fault() {
+            if let Some(Contradiction::Empty(slot)) = self.board.contradiction() {
                 return Ending::Contradiction(slot);
             }
             if left_in_round == 0 {

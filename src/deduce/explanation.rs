@@ -2,40 +2,56 @@
 
 use std::collections::BTreeMap;
 
-use super::board::Board;
+use super::board::CandidateBoard;
 use super::chains::Choice;
-use super::reason::Reason;
+use super::pattern::Pattern;
 use super::{Grade, Step, StepKind, Technique, Techniques};
 use crate::model::{Budget, Digit, DigitSet, Grid, Puzzle, Stopped};
 
 /// A puzzle part of the way through its explanation, for callers that want a step at a time.
+///
+/// ```
+/// use cluesat::deduce::{Deduction, Techniques};
+/// use cluesat::model::{Budget, Puzzle, Rules};
+///
+/// let rules = Rules::classic(4)?;
+/// let puzzle = Puzzle::parse(&rules, "..1.3.....32....")?;
+/// let mut deduction = Deduction::new(&puzzle, Techniques::all());
+/// let hint = deduction.step(&Budget::unlimited())?.expect("a single is there");
+/// let placed = hint.inference().effects[0];
+/// assert_eq!(deduction.candidates()[placed.cell().index()].single(), Some(placed.digit()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
-pub(crate) struct Deduction<'p> {
-    board: Board<'p>,
+pub struct Deduction<'p> {
+    board: CandidateBoard<'p>,
     using: Techniques,
     refuted: bool,
 }
 
 impl<'p> Deduction<'p> {
     /// Starts from the clues, whose digits leave their peers without a step.
-    pub(crate) fn new(puzzle: &'p Puzzle, using: Techniques) -> Self {
-        Self { board: Board::new(puzzle), using, refuted: false }
+    pub fn new(puzzle: &'p Puzzle, using: Techniques) -> Self {
+        Self { board: CandidateBoard::new(puzzle), using, refuted: false }
     }
 
     /// Takes the simplest step. There is none when solved or stuck, or after a contradiction.
-    pub(crate) fn step(&mut self, budget: &Budget) -> Result<Option<Step>, Stopped> {
+    ///
+    /// # Errors
+    /// If the budget runs out.
+    pub fn step(&mut self, budget: &Budget) -> Result<Option<Step>, Stopped> {
         if self.refuted {
             return Ok(None);
         }
-        let reason = Reason::simplest(&self.board, self.using, Choice::Shortest, budget)?;
-        Ok(reason.map(|reason| Step::new(&self.board, reason)).inspect(|step| {
+        let pattern = Pattern::simplest(&self.board, self.using, Choice::Shortest, budget)?;
+        Ok(pattern.map(|pattern| Step::new(&self.board, pattern)).inspect(|step| {
             self.refuted = step.kind() == StepKind::Contradiction;
             step.inference().effects.iter().for_each(|&effect| self.board.apply(effect, &mut ()));
         }))
     }
 
     /// Each cell's candidates, row by row.
-    pub(crate) fn candidates(&self) -> Vec<DigitSet> {
+    pub fn candidates(&self) -> Vec<DigitSet> {
         self.board.rules.cells().map(|cell| self.board.candidates(cell)).collect()
     }
 
@@ -153,14 +169,14 @@ fn grade_using(
     using: Techniques,
     budget: &Budget,
 ) -> Result<Option<Grade>, Stopped> {
-    let mut board = Board::new(puzzle);
+    let mut board = CandidateBoard::new(puzzle);
     let mut hardest = Technique::Singles;
-    while let Some(reason) = Reason::simplest(&board, using, Choice::First, budget)? {
-        let effects = reason.effects(&board);
+    while let Some(pattern) = Pattern::simplest(&board, using, Choice::First, budget)? {
+        let effects = pattern.effects(&board);
         if effects.is_empty() {
             return Ok(None);
         }
-        hardest = hardest.max(reason.technique());
+        hardest = hardest.max(pattern.technique());
         effects.into_iter().for_each(|effect| board.apply(effect, &mut ()));
     }
     Ok(board.open_cells().next().is_none().then(|| hardest.grade()))

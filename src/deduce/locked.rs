@@ -1,6 +1,6 @@
 //! Locked candidates, also known as pointing and claiming.
 
-use super::board::{Board, Slot};
+use super::board::{CandidateBoard, Slot};
 use crate::model::{Cell, Digit, Rules};
 
 /// Every place for `digit` in the full region `base` lies in the region `cover`.
@@ -18,7 +18,10 @@ impl Locked {
     }
 
     /// The candidates that go.
-    pub(super) fn victims<'b>(self, board: &'b Board) -> impl Iterator<Item = (Cell, Digit)> + 'b {
+    pub(super) fn victims<'b>(
+        self,
+        board: &'b CandidateBoard,
+    ) -> impl Iterator<Item = (Cell, Digit)> + 'b {
         let rest = outside(board.rules, self.cover, self.base);
         rest.map(move |cell| (cell, self.digit)).filter(|&candidate| board.has(candidate))
     }
@@ -30,7 +33,7 @@ fn outside(rules: &Rules, region: usize, other: usize) -> impl Iterator<Item = C
     cells.filter(move |&cell| !rules.regions_of(cell).contains(&other))
 }
 
-pub(super) fn find(board: &Board) -> Option<Locked> {
+pub(super) fn find(board: &CandidateBoard) -> Option<Locked> {
     let mut covers = Vec::new();
     for base in board.full_regions() {
         for (digit, _) in board.missing(base) {

@@ -21,7 +21,7 @@ mod chains;
 mod explanation;
 pub(crate) mod hall;
 mod locked;
-mod reason;
+mod pattern;
 mod sentence;
 mod singles;
 mod step;
@@ -30,8 +30,8 @@ mod technique;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use explanation::{Deduction, has_grade};
-pub use explanation::{Explanation, Outcome, explain, grade};
-pub(crate) use sentence::region_name;
+pub(crate) use explanation::has_grade;
+pub use explanation::{Deduction, Explanation, Outcome, explain, grade};
+pub use sentence::region_name;
 pub use step::{Inference, Step, StepKind};
 pub use technique::{Grade, Technique, Techniques};

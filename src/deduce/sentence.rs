@@ -5,18 +5,18 @@ use std::fmt::{self, Display, Formatter};
 use itertools::Itertools;
 
 use super::Step;
-use super::board::{Fault, Slot};
+use super::board::{Contradiction, Slot};
 use super::chains::Chain;
 use super::hall::ones;
 use super::locked::Locked;
-use super::reason::Reason;
+use super::pattern::Pattern;
 use super::singles::Single;
 use super::subsets::{Subset, View};
 use crate::model::{Cell, Clue, RegionKind, Rules};
 
 /// What steps call the region at a place in [`Rules::regions`], such as `row 3`. A pair's number
 /// would tell a reader nothing, so it goes by its cells: `knight pair r1c3-r2c5`.
-pub(crate) fn region_name(rules: &Rules, region: usize) -> String {
+pub fn region_name(rules: &Rules, region: usize) -> String {
     let region = &rules.regions()[region];
     let cells = || region.cells().iter().map(|&cell| rules.cell_name(cell)).join("-");
     match region.kind() {
@@ -26,33 +26,42 @@ pub(crate) fn region_name(rules: &Rules, region: usize) -> String {
     }
 }
 
-pub(super) struct Sentence<'a> {
-    pub(super) step: &'a Step,
-    pub(super) rules: &'a Rules,
+impl Step {
+    /// The step in words. `rules` must be those of its puzzle.
+    pub fn sentence<'a>(&'a self, rules: &'a Rules) -> impl Display + 'a {
+        Sentence { step: self, rules }
+    }
+}
+
+struct Sentence<'a> {
+    step: &'a Step,
+    rules: &'a Rules,
 }
 
 /// Each sentence gives the grounds, then `, so` and the effects.
 impl Display for Sentence<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match &self.step.reason {
-            &Reason::Single(Single { slot: Slot::Cell(cell), .. })
-            | &Reason::Fault(Fault::Empty(Slot::Cell(cell))) => self.lost_digits(f, cell)?,
-            &Reason::Single(Single { slot: Slot::Place(region, digit), .. }) => {
+        match &self.step.pattern {
+            &Pattern::Single(Single { slot: Slot::Cell(cell), .. })
+            | &Pattern::Contradiction(Contradiction::Empty(Slot::Cell(cell))) => {
+                self.lost_digits(f, cell)?
+            }
+            &Pattern::Single(Single { slot: Slot::Place(region, digit), .. }) => {
                 write!(f, "In {}, {digit} has only one place left", self.region(region))?
             }
-            &Reason::Fault(Fault::Empty(Slot::Place(region, digit))) => {
+            &Pattern::Contradiction(Contradiction::Empty(Slot::Place(region, digit))) => {
                 write!(f, "In {}, {digit} has no place left", self.region(region))?
             }
-            &Reason::Fault(Fault::Clash { region, cells, digit }) => {
+            &Pattern::Contradiction(Contradiction::Clash { region, cells, digit }) => {
                 let cells = self.cells(cells, "and");
                 write!(f, "In {}, {cells} both hold {digit}", self.region(region))?
             }
-            &Reason::Locked(Locked { base, cover, digit }) => {
+            &Pattern::Locked(Locked { base, cover, digit }) => {
                 let (base, cover) = (self.region(base), self.region(cover));
                 write!(f, "In {base}, {digit} fits only cells of {cover}")?
             }
-            &Reason::Subset(subset) => self.subset(f, subset)?,
-            Reason::Chain(chain) => self.chain(f, chain)?,
+            &Pattern::Subset(subset) => self.subset(f, subset)?,
+            Pattern::Chain(chain) => self.chain(f, chain)?,
         }
         f.write_str(", so ")?;
         self.effects(f)?;

@@ -5,9 +5,8 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::Technique;
-use super::board::{Board, Fault, Slot};
-use super::reason::Reason;
-use super::sentence::Sentence;
+use super::board::{CandidateBoard, Contradiction, Slot};
+use super::pattern::Pattern;
 use super::subsets::{Subset, View};
 use crate::model::{Cell, Clue, Digit, RegionKind, Rules};
 
@@ -104,24 +103,24 @@ impl Serialize for StepKind {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
-    pub(super) reason: Reason,
+    pub(super) pattern: Pattern,
     kind: StepKind,
     inference: Inference,
 }
 
 impl Step {
     /// Spells out a pattern on the board where it was found.
-    pub(super) fn new(board: &Board, reason: Reason) -> Self {
-        let (premises, regions) = support(board, &reason);
-        let effects = reason.effects(board);
+    pub(super) fn new(board: &CandidateBoard, pattern: Pattern) -> Self {
+        let (premises, regions) = support(board, &pattern);
+        let effects = pattern.effects(board);
         let kind =
-            if effects.is_empty() { StepKind::Contradiction } else { kind(board.rules, &reason) };
-        Self { reason, kind, inference: Inference { premises, regions, effects } }
+            if effects.is_empty() { StepKind::Contradiction } else { kind(board.rules, &pattern) };
+        Self { pattern, kind, inference: Inference { premises, regions, effects } }
     }
 
     /// The rule that it applies.
     pub fn technique(&self) -> Technique {
-        self.reason.technique()
+        self.pattern.technique()
     }
 
     /// Its familiar name.
@@ -136,60 +135,55 @@ impl Step {
 
     /// For a chain, the assumption and then each placement that follows. Otherwise nothing.
     pub fn chain(&self) -> Vec<Clue> {
-        let Reason::Chain(chain) = &self.reason else { return Vec::new() };
+        let Pattern::Chain(chain) = &self.pattern else { return Vec::new() };
         let links = chain.links.iter().map(|link| Clue::Given(link.cell, link.digit));
         std::iter::once(Clue::Given(chain.cell, chain.digit)).chain(links).collect()
     }
-
-    /// The step in words. `rules` must be those of its puzzle.
-    pub fn sentence<'a>(&'a self, rules: &'a Rules) -> impl fmt::Display + 'a {
-        Sentence { step: self, rules }
-    }
 }
 
-fn kind(rules: &Rules, reason: &Reason) -> StepKind {
+fn kind(rules: &Rules, pattern: &Pattern) -> StepKind {
     use RegionKind::{Box, Column, Piece, Row};
-    match reason {
-        Reason::Single(single) if single.slot.region().is_some() => StepKind::HiddenSingle,
-        Reason::Single(_) => StepKind::NakedSingle,
-        Reason::Locked(locked) => {
+    match pattern {
+        Pattern::Single(single) if single.slot.region().is_some() => StepKind::HiddenSingle,
+        Pattern::Single(_) => StepKind::NakedSingle,
+        Pattern::Locked(locked) => {
             match [locked.base, locked.cover].map(|region| rules.regions()[region].kind()) {
                 [Box | Piece, Row | Column] => StepKind::Pointing,
                 [Row | Column, Box | Piece] => StepKind::Claiming,
                 _ => StepKind::Locked,
             }
         }
-        Reason::Subset(Subset { view: View::Cells(_), set }) => StepKind::NakedSubset(set.len()),
-        Reason::Subset(Subset { view: View::Digits(_), set }) => StepKind::HiddenSubset(set.len()),
-        Reason::Subset(Subset { set, .. }) => StepKind::Fish(set.len()),
-        Reason::Chain(_) => StepKind::Chain,
-        Reason::Fault(_) => StepKind::Contradiction,
+        Pattern::Subset(Subset { view: View::Cells(_), set }) => StepKind::NakedSubset(set.len()),
+        Pattern::Subset(Subset { view: View::Digits(_), set }) => StepKind::HiddenSubset(set.len()),
+        Pattern::Subset(Subset { set, .. }) => StepKind::Fish(set.len()),
+        Pattern::Chain(_) => StepKind::Chain,
+        Pattern::Contradiction(_) => StepKind::Contradiction,
     }
 }
 
 /// The premises and regions of a pattern.
-fn support(board: &Board, reason: &Reason) -> (Vec<Clue>, Vec<usize>) {
+fn support(board: &CandidateBoard, pattern: &Pattern) -> (Vec<Clue>, Vec<usize>) {
     fn ruled_out(candidates: impl IntoIterator<Item = (Cell, Digit)>) -> Vec<Clue> {
         candidates.into_iter().map(|(cell, digit)| Clue::RuledOut(cell, digit)).collect()
     }
     let rules = board.rules;
-    match reason {
-        Reason::Single(single) => match single.slot {
+    match pattern {
+        Pattern::Single(single) => match single.slot {
             Slot::Cell(_) => seen_digits(board, single.rivals(board)),
             Slot::Place(region, _) => (ruled_out(single.rivals(board)), vec![region]),
         },
-        Reason::Locked(locked) => {
+        Pattern::Locked(locked) => {
             (ruled_out(locked.rivals(rules)), vec![locked.base, locked.cover])
         }
-        Reason::Subset(subset) => (ruled_out(subset.rivals(rules)), subset.regions(rules)),
-        Reason::Chain(chain) => {
+        Pattern::Subset(subset) => (ruled_out(subset.rivals(rules)), subset.regions(rules)),
+        Pattern::Chain(chain) => {
             let (rivals, regions) = chain.support(board);
             (ruled_out(rivals), regions)
         }
-        &Reason::Fault(Fault::Clash { region, cells, digit }) => {
+        &Pattern::Contradiction(Contradiction::Clash { region, cells, digit }) => {
             (cells.map(|cell| Clue::Given(cell, digit)).into(), vec![region])
         }
-        &Reason::Fault(Fault::Empty(slot)) => match slot {
+        &Pattern::Contradiction(Contradiction::Empty(slot)) => match slot {
             Slot::Cell(_) => seen_digits(board, slot.choices(rules)),
             Slot::Place(region, _) => (ruled_out(slot.choices(rules)), vec![region]),
         },
@@ -198,7 +192,7 @@ fn support(board: &Board, reason: &Reason) -> (Vec<Clue>, Vec<usize>) {
 
 /// Accounts for each lost candidate of a cell by a peer that holds the digit, where there is one.
 fn seen_digits(
-    board: &Board,
+    board: &CandidateBoard,
     lost: impl Iterator<Item = (Cell, Digit)>,
 ) -> (Vec<Clue>, Vec<usize>) {
     let (mut premises, mut regions) = (Vec::new(), Vec::new());

@@ -2,7 +2,7 @@
 
 use itertools::iproduct;
 
-use super::board::Board;
+use super::board::CandidateBoard;
 use super::hall::{self, HallSet, ones};
 use crate::model::{Cell, Digit, Rules};
 
@@ -39,7 +39,7 @@ impl View {
     }
 
     /// The values that a member can still take.
-    fn options(self, board: &Board, member: usize) -> u128 {
+    fn options(self, board: &CandidateBoard, member: usize) -> u128 {
         let candidate = |value| self.candidate(board.rules, member, value);
         match self {
             Self::Cells(_) => board.candidates(candidate(0).0).bits(),
@@ -65,7 +65,10 @@ impl Subset {
     }
 
     /// The candidates that go: the set's values, in other members.
-    pub(super) fn victims<'b>(self, board: &'b Board) -> impl Iterator<Item = (Cell, Digit)> + 'b {
+    pub(super) fn victims<'b>(
+        self,
+        board: &'b CandidateBoard,
+    ) -> impl Iterator<Item = (Cell, Digit)> + 'b {
         let members = self.view.members(board.rules);
         iproduct!(ones(!self.set.members).take_while(move |&m| m < members), ones(self.set.values))
             .map(move |(member, value)| self.view.candidate(board.rules, member, value))
@@ -87,19 +90,19 @@ impl Subset {
 }
 
 /// The smallest subset, naked before hidden.
-pub(super) fn find_subset(board: &Board) -> Option<Subset> {
+pub(super) fn find_subset(board: &CandidateBoard) -> Option<Subset> {
     let naked = (0..board.rules.regions().len()).map(View::Cells);
     let naked = naked.filter(|view| view.members(board.rules) > 2);
     smallest(board, naked.chain(board.full_regions().map(View::Digits)))
 }
 
 /// The smallest fish.
-pub(super) fn find_fish(board: &Board) -> Option<Subset> {
+pub(super) fn find_fish(board: &CandidateBoard) -> Option<Subset> {
     let digits = board.rules.digits();
     smallest(board, digits.flat_map(|digit| [View::Rows(digit), View::Columns(digit)]))
 }
 
-fn smallest(board: &Board, views: impl Iterator<Item = View>) -> Option<Subset> {
+fn smallest(board: &CandidateBoard, views: impl Iterator<Item = View>) -> Option<Subset> {
     let mut best: Option<Subset> = None;
     let mut options = Vec::new();
     for view in views {

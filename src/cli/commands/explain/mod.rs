@@ -94,7 +94,7 @@ fn ending(explanation: &Explanation) -> (&'static str, Status) {
         deduce::Outcome::Solved(_) => ("solved", Status::Done),
         deduce::Outcome::Stuck => ("stuck", Status::Done),
         deduce::Outcome::NoSolution => ("none", Status::Negative),
-        deduce::Outcome::Stopped => ("unknown", Status::Stopped),
+        _ => ("unknown", Status::Stopped),
     }
 }
 

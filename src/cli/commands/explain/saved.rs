@@ -97,11 +97,11 @@ fn read_result(
         };
         let region =
             |name| regions.get(name).copied().ok_or_else(|| format!("no region is named {name:?}"));
-        Ok(Inference {
-            premises: facts(&step.premises)?,
-            regions: step.regions.iter().map(region).try_collect()?,
-            effects: facts(&step.effects)?,
-        })
+        let mut inference = Inference::default();
+        inference.premises = facts(&step.premises)?;
+        inference.regions = step.regions.iter().map(region).try_collect()?;
+        inference.effects = facts(&step.effects)?;
+        Ok(inference)
     };
     let steps = (saved.steps.iter().zip(1..))
         .map(|(step, number)| read_step(step).map_err(|cause| format!("step {number}: {cause}")))

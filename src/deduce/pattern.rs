@@ -1,6 +1,6 @@
 //! Finding the simplest step, in a form that is cheap enough for grading.
 
-use super::board::{Board, Fault};
+use super::board::{CandidateBoard, Contradiction};
 use super::chains::{self, Chain, Choice};
 use super::locked::{self, Locked};
 use super::singles::{self, Single};
@@ -10,23 +10,23 @@ use crate::model::{Budget, Clue, Stopped};
 
 /// The pattern behind a step.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Reason {
+pub(super) enum Pattern {
     Single(Single),
     Locked(Locked),
     Subset(Subset),
     Chain(Chain),
-    Fault(Fault),
+    Contradiction(Contradiction),
 }
 
-impl Reason {
+impl Pattern {
     pub(super) fn simplest(
-        board: &Board,
+        board: &CandidateBoard,
         using: Techniques,
         choice: Choice,
         budget: &Budget,
     ) -> Result<Option<Self>, Stopped> {
-        if let Some(fault) = board.fault() {
-            return Ok(Some(Self::Fault(fault)));
+        if let Some(contradiction) = board.contradiction() {
+            return Ok(Some(Self::Contradiction(contradiction)));
         }
         if board.open_cells().next().is_none() {
             return Ok(None);
@@ -49,7 +49,7 @@ impl Reason {
 
     pub(super) fn technique(&self) -> Technique {
         match self {
-            Self::Single(_) | Self::Fault(_) => Technique::Singles,
+            Self::Single(_) | Self::Contradiction(_) => Technique::Singles,
             Self::Locked(_) => Technique::Locked,
             Self::Subset(Subset { view: View::Cells(_) | View::Digits(_), .. }) => {
                 Technique::Subsets
@@ -60,10 +60,10 @@ impl Reason {
     }
 
     /// What the pattern changes on the board where it was found. A contradiction changes nothing.
-    pub(super) fn effects(&self, board: &Board) -> Vec<Clue> {
+    pub(super) fn effects(&self, board: &CandidateBoard) -> Vec<Clue> {
         let ruled_out = |(cell, digit)| Clue::RuledOut(cell, digit);
         match self {
-            Self::Fault(_) => Vec::new(),
+            Self::Contradiction(_) => Vec::new(),
             Self::Subset(subset) if subset.set.is_overfull() => Vec::new(),
             Self::Single(single) => vec![Clue::Given(single.cell, single.digit)],
             Self::Locked(locked) => locked.victims(board).map(ruled_out).collect(),
