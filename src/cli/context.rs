@@ -1,11 +1,12 @@
 //! The settings that every command shares, checked once.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::flags::{CommonArgs, Input};
-use super::output::Output;
+use super::invocation::Invocation;
+use super::output::{Output, formats, guard};
 use super::status::{Failure, note};
 use cluesat::model::Budget;
 
@@ -13,24 +14,30 @@ pub struct Context {
     /// Ends at `--timeout` or on a signal.
     pub budget: Budget,
     pub threads: usize,
+    /// By `--json`, or by the name of the file of `-o`.
     pub json: bool,
     /// The file of `-o`.
     pub output_path: Option<PathBuf>,
     /// The seed of `--seed`.
     pub given_seed: Option<u64>,
+    pub invocation: Invocation,
     fresh_seed: OnceLock<u64>,
+    format: OnceLock<&'static str>,
 }
 
 impl Context {
-    pub fn new(args: CommonArgs) -> Self {
+    pub fn new(args: CommonArgs, invocation: Invocation) -> Self {
+        let named = args.output.as_deref().and_then(formats::named_by);
         let all_cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         Self {
             budget: args.timeout.map_or_else(Budget::unlimited, Budget::with_timeout),
             threads: args.threads.map_or_else(all_cores, usize::from),
-            json: args.json,
+            json: args.json || named == Some(formats::JSON),
             output_path: args.output.filter(|path| path.as_os_str() != "-"),
             given_seed: args.seed,
+            invocation,
             fresh_seed: OnceLock::new(),
+            format: OnceLock::new(),
         }
     }
 
@@ -44,15 +51,35 @@ impl Context {
         self.given_seed.unwrap_or_else(|| *self.fresh_seed.get_or_init(fresh))
     }
 
-    /// [`Self::output`] for the answers to an input that is yet to be read.
-    pub fn output_for(&self, input: &Input) -> Result<Output, Failure> {
-        let mut output = self.output()?;
-        output.replaces_input = self.output_path.as_ref().is_some_and(|path| input.will_read(path));
-        Ok(output)
+    /// The format that the name of the file of `-o` asks for, by its usual extension.
+    pub fn named_format(&self) -> Option<&'static str> {
+        self.output_path.as_deref().and_then(formats::named_by)
+    }
+
+    /// Says, before the output is opened, that the results have a format other than text or JSON Lines.
+    /// It goes by its usual extension, such as `cnf`.
+    pub fn set_format(&self, format: &'static str) {
+        self.format.set(format).expect("a run has one format");
+    }
+
+    /// Refuses a file of `-o` that is `read`, for an input that the command line does not name.
+    pub fn protect(&self, read: &Path) -> Result<(), Failure> {
+        let refuse = |written| guard::refuse_to_replace(written, read, "an input");
+        self.output_path.as_deref().map_or(Ok(()), refuse)
+    }
+
+    pub fn output_for(&self, _: &Input) -> Result<Output, Failure> {
+        self.output()
     }
 
     /// Opens standard output, or the file of `-o`.
     pub fn output(&self) -> Result<Output, Failure> {
-        Output::open(self.output_path.as_deref(), self.json)
+        let format =
+            *self.format.get_or_init(|| if self.json { formats::JSON } else { formats::TEXT });
+        let output = Output::stdout(format, self.invocation.first_of(guard::FOLDERS).is_some());
+        match &self.output_path {
+            Some(path) => output.redirected(path),
+            None => Ok(output),
+        }
     }
 }

@@ -8,6 +8,7 @@ mod experiment;
 mod flags;
 mod game;
 mod help;
+mod invocation;
 mod output;
 mod page;
 mod search;
@@ -21,8 +22,9 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 
 use commands::Command;
 use context::Context;
+use invocation::Invocation;
 use page::Page;
-use status::{Failure, Outcome, note};
+use status::{Failure, Outcome, Status, note};
 
 /// SAT research on Sudoku and its relatives: export DIMACS, check uniqueness, search for minimal puzzles.
 #[derive(Parser)]
@@ -44,18 +46,24 @@ Exit codes:
 
 /// Runs the program on the arguments of this process.
 pub fn main() -> ExitCode {
-    let matches = help::with_groups(Arguments::command()).get_matches();
+    let mut program = help::with_groups(Arguments::command());
+    let matches = program.get_matches_mut();
     let Arguments { command, common } =
         Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let context = Context::new(common);
-    let status = run(command, &context).unwrap_or_else(|failure| {
+    let context = Context::new(common, Invocation::new(&program, &matches));
+    let status_of = |failure: Failure| {
         report(&failure, &context);
         failure.status()
-    });
+    };
+    let status = run(command, &context).unwrap_or_else(status_of).max(output::worst_printed());
+    let is_whole = status <= Status::Negative && signals::exit_code().is_none();
+    let status = output::conclude(is_whole).map_or_else(status_of, |()| status);
     ExitCode::from(signals::exit_code().unwrap_or(status.exit_code()))
 }
 
 fn run(command: Command, context: &Context) -> Outcome {
+    flags::unused::refuse_unused(&context.invocation)?;
+    output::guard::refuse_overlap(&context.invocation, command.rewrites_input(context))?;
     cluesat::vector_path().map_err(Failure::error)?;
     signals::watch(&context.budget).map_err(Failure::error)?;
     stdin::end_wait_at_deadline(&context.budget).map_err(Failure::error)?;

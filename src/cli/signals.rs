@@ -36,8 +36,7 @@ pub fn watch(budget: &Budget) -> std::io::Result<()> {
         RECEIVED.store(signal as u8, Ordering::SeqCst);
         budget.cancel();
         std::thread::sleep(Duration::from_millis(GRACE_MILLIS.load(Ordering::SeqCst)));
-        cluesat::store::abandon_unfinished_files();
-        std::process::exit(128 + signal);
+        super::output::exit_now(128 + signal as u8)
     })?;
     Ok(())
 }

@@ -86,16 +86,6 @@ impl From<RunError> for Failure {
     }
 }
 
-impl From<FileError> for Failure {
-    fn from(error: FileError) -> Self {
-        if error.cause.kind() == io::ErrorKind::BrokenPipe {
-            Self::ClosedPipe
-        } else {
-            Self::error(error)
-        }
-    }
-}
-
 macro_rules! plain_errors {
     ($($type:ty),*) => {$(
         impl From<$type> for Failure {
@@ -106,4 +96,4 @@ macro_rules! plain_errors {
     )*};
 }
 
-plain_errors!(BoardError, ReadError, RulesError);
+plain_errors!(BoardError, FileError, ReadError, RulesError);

@@ -1,47 +1,57 @@
-//! Standard input, whose reader cannot look at the budget while it waits.
+//! Waiting for input, and the empty board that stands in when there is none.
 
-use std::io::{self, Read};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::io::{self, IsTerminal, Read};
 use std::time::Duration;
 
-use super::output::worst_printed;
-use super::status::{Status, note};
-use cluesat::model::Budget;
-use cluesat::store::abandon_unfinished_files;
+use super::context::Context;
+use super::flags::InputArgs;
+use super::flags::unused::{READING, RULES};
+use super::output::{exit_now, worst_printed};
+use super::status::{Failure, Status, note};
+use cluesat::model::{Budget, Puzzle};
+use cluesat::store::{self, Stream};
 
-/// How long a read may last once the time is up. Other threads print what they have meanwhile.
+/// How long a wait may last once the time is up. Other threads print what they have meanwhile.
 const PATIENCE: Duration = Duration::from_millis(250);
 
-/// Counts the starts and ends of reads, so it is odd during one.
-static EDGES: AtomicU64 = AtomicU64::new(0);
-
-/// Standard input as [`end_wait_at_deadline`] watches it. One thread reads it at a time.
 pub struct Stdin;
 
 impl Read for Stdin {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        EDGES.fetch_add(1, Ordering::SeqCst);
-        let read = io::stdin().read(buffer);
-        EDGES.fetch_add(1, Ordering::SeqCst);
-        read
+        Stream::stdin().read(buffer)
     }
 }
 
-/// Ends the process if it is left waiting for input after the deadline.
+/// Ends the process if it is left waiting on a FIFO or standard input after the deadline.
 pub fn end_wait_at_deadline(budget: &Budget) -> io::Result<()> {
     let Some(left) = budget.remaining() else { return Ok(()) };
     let watch = move || {
-        std::thread::sleep(left);
-        loop {
-            let edges = EDGES.load(Ordering::SeqCst);
-            std::thread::sleep(PATIENCE);
-            if edges % 2 == 1 && edges == EDGES.load(Ordering::SeqCst) {
-                break;
-            }
+        std::thread::sleep(left + PATIENCE);
+        while store::longest_wait() < PATIENCE {
+            std::thread::sleep(PATIENCE / 2);
         }
-        note("stopped: the time ran out while waiting for input");
-        abandon_unfinished_files();
-        std::process::exit(worst_printed().max(Status::Stopped).exit_code().into());
+        note("stopped: the time ran out while waiting for input, or for a pipe's reader");
+        exit_now(worst_printed().max(Status::Stopped).exit_code())
     };
     std::thread::Builder::new().spawn(watch).map(drop)
+}
+
+/// Makes the empty board the input if rules are given, no input is named, and nothing is piped in.
+pub fn default_to_empty_board(input: &mut InputArgs, context: &Context) -> Result<(), Failure> {
+    let is_idle = || io::stdin().is_terminal() || Stream::is_stdin_empty();
+    if !input.inputs.is_empty() || context.invocation.first_of(RULES).is_none() {
+        return Ok(());
+    }
+    // Bad rules are reported before any input is waited for.
+    input.rules.spec()?;
+    if !is_idle() {
+        return Ok(());
+    }
+    if let Some(flag) = context.invocation.first_of(READING).filter(|flag| *flag != "--alphabet") {
+        return Err(Failure::error(format_args!("{flag} describes an input, but there is none")));
+    }
+    let rules = input.rules.rules()?;
+    note(format_args!("no puzzle was given, so this is the empty {0}×{0} board", rules.size()));
+    input.inputs.push(Puzzle::empty(&rules).to_string().into());
+    Ok(())
 }

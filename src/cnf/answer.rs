@@ -1,4 +1,5 @@
-//! What SAT solvers print: the competition's `s` and `v` lines, and MiniSat's result file.
+//! What SAT solvers print: the competition's `s` and `v` lines, the result files of MiniSat and
+//! Glucose, and Python's printout of what PySAT returns.
 //!
 //! A solver that lists models ends with "unsatisfiable", meaning that no more are left. So models
 //! outrank every verdict that follows them.
@@ -32,7 +33,7 @@ pub enum AnswerError {
     #[error("the verdict is satisfiable, but no model follows (MiniSat's is in its result file)")]
     NoModel,
     /// The text ends inside a model.
-    #[error("the model is cut short: it does not end in 0")]
+    #[error("the model is cut short: it does not end in 0, or in `]` if it is a list")]
     Unfinished,
     /// A line, counted from 1, and what is wrong with it.
     #[error("line {0}: {1}")]
@@ -52,6 +53,10 @@ struct Parser {
     verdict: Option<Verdict>,
     /// Whether literals come without a `v`, as they do after MiniSat's `SAT`.
     bare: bool,
+    /// Whether there has been more than blank lines and comments.
+    has_begun: bool,
+    /// Whether a Python list is open.
+    in_list: bool,
     lits: Vec<Lit>,
     models: Vec<Model>,
     models_size: usize,
@@ -70,7 +75,7 @@ impl Answer {
             parser.line(&String::from_utf8_lossy(&line)).map_err(fault)?;
         }
         match parser.verdict {
-            _ if !parser.lits.is_empty() => Err(AnswerError::Unfinished),
+            _ if !parser.lits.is_empty() || parser.in_list => Err(AnswerError::Unfinished),
             _ if !parser.models.is_empty() => Ok(Self::Satisfiable(parser.models)),
             Some(Verdict::Satisfiable) => Err(AnswerError::NoModel),
             Some(Verdict::Unsatisfiable) => Ok(Self::Unsatisfiable),
@@ -83,23 +88,50 @@ impl Answer {
 impl Parser {
     fn line(&mut self, line: &str) -> Result<(), String> {
         let words = line.split_ascii_whitespace();
+        let is_made_of = |symbols: &str| {
+            line.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || symbols.contains(c))
+        };
+        let is_first = !self.has_begun;
+        self.has_begun |= words.clone().next().is_some_and(|word| word != "c");
         // One more word than the longest verdict has, so that only whole lines match.
         match words.clone().take(4).collect_vec()[..] {
+            _ if self.in_list => self.list(line),
+            [first, ..] if first.starts_with('[') && is_made_of("[-,]") => {
+                self.list(&line.trim_start()[1..])
+            }
             ["v", ..] => self.literals(words.skip(1)),
             ["SAT"] => {
                 self.bare = true;
                 self.state(Verdict::Satisfiable)
             }
-            ["s", "SATISFIABLE"] | ["SATISFIABLE"] => self.state(Verdict::Satisfiable),
-            ["s", "UNSATISFIABLE"] | ["UNSATISFIABLE" | "UNSAT"] | ["s", "SOLUTIONS", "0"] => {
-                self.state(Verdict::Unsatisfiable)
-            }
+            ["s", "SATISFIABLE"] | ["SATISFIABLE" | "True"] => self.state(Verdict::Satisfiable),
+            ["s", "UNSATISFIABLE"]
+            | ["UNSATISFIABLE" | "UNSAT" | "False"]
+            | ["s", "SOLUTIONS", "0"] => self.state(Verdict::Unsatisfiable),
             ["s" | "c", "UNKNOWN"] | ["s", "INDETERMINATE"] | ["INDETERMINATE" | "INDET"] => {
                 self.state(Verdict::Unknown)
             }
-            _ if self.bare => self.literals(words),
+            // What PySAT gives for the model of a formula that has none.
+            ["None"] if self.verdict.is_none() => self.state(Verdict::Unsatisfiable),
+            [] | ["c", ..] => Ok(()),
+            // Glucose's result file has the literals and no verdict.
+            _ if self.bare || (is_first && is_made_of("-")) => {
+                self.bare = true;
+                self.literals(words)
+            }
             _ => Ok(()),
         }
+    }
+
+    /// Takes one line's part of a Python list, after its `[`.
+    fn list(&mut self, text: &str) -> Result<(), String> {
+        let closed = text.trim_end().strip_suffix(']');
+        self.in_list = closed.is_none();
+        let words = closed.unwrap_or(text).split(',').flat_map(str::split_ascii_whitespace);
+        let models = self.models.len();
+        self.literals(words)?;
+        // The list may have brought its own 0.
+        if self.in_list || self.models.len() > models { Ok(()) } else { self.end_model() }
     }
 
     fn state(&mut self, verdict: Verdict) -> Result<(), String> {
@@ -165,6 +197,13 @@ mod tests {
             ("SAT\n-1 2 0\n", "2"),
             ("s SATISFIABLE\nv 1 0\ns SATISFIABLE\nv 2 0\ns SOLUTIONS 2\n", "1 2"),
             ("s SATISFIABLE\nv 1 0\ns UNSATISFIABLE\n", "1"),
+            ("c restarts: 1\nSAT\nc time\nv -1 2 0\n", "2"),
+            ("-1 2 3 0\n", "23"),
+            ("c Answer: 1\nv 1 -2 0\ns SATISFIABLE\n", "1"),
+            ("[1, -2, 3]\n", "13"),
+            ("[INFO] solving\nTrue\n[-1,\n 2,\n 3]\n[1, 2, -3, 0]", "23 12"),
+            ("False\nNone\n", "Unsatisfiable"),
+            ("None\n", "Unsatisfiable"),
             ("s UNSATISFIABLE\n", "Unsatisfiable"),
             ("s SOLUTIONS 0\n", "Unsatisfiable"),
             ("UNSAT\n", "Unsatisfiable"),
@@ -183,6 +222,10 @@ mod tests {
             ("t.cnf:1: parse error\n", "there is no verdict"),
             ("| restarts |\nSATISFIABLE\n", "no model follows"),
             ("s SATISFIABLE\nv 1 2", "cut short"),
+            ("[1, -2,", "cut short"),
+            ("1 -2", "cut short"),
+            ("p cnf 3 1\n1 2 0\n", "there is no verdict"),
+            ("False\n[1, 2]", "line 2: a model contradicts"),
             ("s SATISFIABLE\nv 1 x 0", "line 2: \"x\" is not a literal"),
             ("s SATISFIABLE\nv -4 0", "answers another formula"),
             ("s SATISFIABLE\nv 1 -1 0", "both 1 and -1"),

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::builder::{Builder, Scope};
 use super::encodings::{self, FamilyEnd};
-use super::{EncodeOptions, ModelError, VariableMap, header};
+use super::{EncodeOptions, ModelError, Projection, VariableMap, header};
 use crate::cnf::{ClauseCounter, ClauseSink, DimacsWriter, Formula, Model, VariablePool};
 use crate::format::Alphabet;
 use crate::model::{Cell, Grid, Puzzle};
@@ -69,6 +69,7 @@ pub struct Encoder {
     options: EncodeOptions,
     question: Question,
     alphabet: Alphabet,
+    projection: Projection,
     map: VariableMap,
 }
 
@@ -77,7 +78,14 @@ impl Encoder {
     pub fn new(puzzle: &Puzzle, options: &EncodeOptions) -> Self {
         let map = VariableMap::new(puzzle, options.clues);
         let (question, alphabet) = (Question::Solve, Alphabet::Standard);
-        Self { puzzle: puzzle.clone(), options: *options, question, alphabet, map }
+        Self {
+            puzzle: puzzle.clone(),
+            options: *options,
+            question,
+            alphabet,
+            projection: Projection::Auto,
+            map,
+        }
     }
 
     /// The formula for another question about the same puzzle.
@@ -99,6 +107,15 @@ impl Encoder {
     /// The symbols that the puzzle was written in.
     pub fn alphabet(&self) -> Alphabet {
         self.alphabet
+    }
+
+    /// Has the header name the cell variables in another way. No clause depends on it.
+    pub fn projecting(self, projection: Projection) -> Self {
+        Self { projection, ..self }
+    }
+
+    pub(super) fn projection(&self) -> Projection {
+        self.projection
     }
 
     /// The puzzle.
@@ -193,7 +210,7 @@ impl Encoder {
     /// If a write fails.
     pub fn write_dimacs(&self, mut out: impl Write) -> io::Result<FormulaSize> {
         let size = self.size();
-        out.write_all(header::spell(self).as_bytes())?;
+        out.write_all(header::spell(self, size.variables).as_bytes())?;
         let mut writer = DimacsWriter::new(out, size.variables, size.clauses);
         self.emit(&mut writer);
         writer.finish().map(|()| size)

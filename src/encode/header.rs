@@ -11,16 +11,15 @@ use crate::model::{Grid, Puzzle, Rules};
 
 /// The version of the header's layout.
 const FORMAT_VERSION: u32 = 1;
-/// Variables on one projection line.
-const PROJECTED_PER_LINE: usize = 100;
 
 /// Every comment line before `p cnf`.
-pub(super) fn spell(encoder: &Encoder) -> String {
+pub(super) fn spell(encoder: &Encoder, variables: u32) -> String {
     let mut text = String::new();
     for (key, value) in fields(encoder) {
         writeln!(text, "c cluesat {key} {value}").expect("a string takes any text");
     }
-    spell_projection(encoder.map().count(), &mut text);
+    let cells = encoder.map().count();
+    encoder.projection().spell(cells, variables, &mut text);
     text
 }
 
@@ -130,21 +129,4 @@ fn map_lines(encoder: &Encoder) -> Vec<String> {
         (!entries.is_empty()).then(|| format!("{} {entries}", rules.cell_name(cell)))
     };
     rules.cells().filter_map(line).collect()
-}
-
-/// Names the cell variables in both of the ways that model counters know.
-fn spell_projection(cell_variables: u32, text: &mut String) {
-    let mut number = itoa::Buffer::new();
-    let mut lists = Vec::new();
-    for first in (1..=cell_variables.max(1)).step_by(PROJECTED_PER_LINE) {
-        let mut list = String::new();
-        for variable in (first..=cell_variables).take(PROJECTED_PER_LINE) {
-            list.push_str(number.format(variable));
-            list.push(' ');
-        }
-        lists.push(list);
-    }
-    for prefix in ["c ind ", "c p show "] {
-        text.extend(lists.iter().flat_map(|list| [prefix, list, "0\n"]));
-    }
 }

@@ -29,11 +29,13 @@ mod encodings;
 mod header;
 mod map;
 mod options;
+mod projection;
 
 pub use decode::{Claim, DecodeError, decode};
 pub use encoder::{Encoder, FamilySize, FormulaSize, Question};
 pub use map::{ModelError, VariableMap};
 pub use options::{ClueMode, EncodeOptions, Encoding};
+pub use projection::Projection;
 
 /// Goes up whenever any puzzle and options give other clauses, or another order, than before.
 pub const CONSTRUCTION_VERSION: u32 = 1;

@@ -4,7 +4,7 @@
 //! deadline watches [`longest_wait`].
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -52,6 +52,11 @@ impl Stream {
     /// Standard input.
     pub fn stdin() -> Self {
         Self { file: None, may_wait: true }
+    }
+
+    /// Waits until standard input has something or has ended, and tells which. It takes nothing away.
+    pub fn is_stdin_empty() -> bool {
+        recorded(true, || io::stdin().lock().fill_buf().is_ok_and(<[u8]>::is_empty))
     }
 
     pub(super) fn open_with(options: &OpenOptions, path: &Path) -> io::Result<Self> {

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use crate::cli::batch;
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs};
+use crate::cli::output::formats;
 use crate::cli::page::Page;
 use crate::cli::status::{Failure, Outcome, Status};
 use cluesat::engine::{Engine, EngineError, Verdict};
@@ -37,9 +38,9 @@ enum Target {
 #[command(after_help = "Examples:\n  cluesat convert games.opensudoku --to csv\n  \
                         cluesat convert puzzle.sdk --to svg --solution -o puzzle.svg")]
 pub struct Args {
-    /// The format to write
-    #[arg(long, value_name = "FORMAT", default_value = "line")]
-    to: Target,
+    /// The format to write [default: what the extension of -o names, or line]
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<Target>,
 
     /// The symbols to write: 1-G, 0-F or A-P, and likewise at other sizes [default: the input's]
     #[arg(long, value_name = "RANGE")]
@@ -55,14 +56,43 @@ pub struct Args {
     engine: EngineArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
-    if args.to == Target::Svg && !context.json {
+impl Args {
+    fn target(&self, context: &Context) -> Target {
+        self.to.unwrap_or(match context.named_format() {
+            Some("csv") => Target::Csv,
+            Some("svg") => Target::Svg,
+            Some(formats::JSON) => Target::Json,
+            _ => Target::Line,
+        })
+    }
+
+    /// Whether what is written reads back as the same puzzles.
+    pub fn is_readable(&self, context: &Context) -> bool {
+        self.target(context) != Target::Svg
+    }
+}
+
+pub fn run(mut args: Args, context: &Context) -> Outcome {
+    let target = args.target(context);
+    args.to = Some(target);
+    context.set_format(match target {
+        _ if context.invocation.has("--json") => formats::JSON,
+        Target::Csv => "csv",
+        Target::Svg => "svg",
+        Target::Json => formats::JSON,
+        Target::Line | Target::Grid | Target::Pencilmarks => formats::TEXT,
+    });
+    if args.to == Some(Target::Svg) && !context.json {
         return draw(&args, context);
     }
     let (input, engine) = (args.input.open()?, args.engine.options()?);
     batch::run_with_engine(context, input, &engine, |engine, records, answers| {
-        answers.json |= args.to == Target::Json;
-        if args.to == Target::Csv && !answers.json && answers.first == 0 && !records.is_empty() {
+        answers.json |= args.to == Some(Target::Json);
+        if args.to == Some(Target::Csv)
+            && !answers.json
+            && answers.first == 0
+            && !records.is_empty()
+        {
             answers.text.extend(csv_header(args.solution).bytes());
         }
         for record in records {
@@ -91,7 +121,7 @@ fn prepare<'a>(
         }
         record.to_mut().alphabet = alphabet;
     }
-    let puzzle = match args.to {
+    let puzzle = match args.to.unwrap_or(Target::Line) {
         Target::Pencilmarks => Some(record.puzzle.to_pencilmarks()),
         Target::Line if record.puzzle.is_pencilmark() => as_givens(&record.puzzle),
         _ => None,
@@ -118,7 +148,7 @@ fn prepare<'a>(
 
 fn write(args: &Args, record: &Record, solution: Option<&Grid>, page: &mut Page) {
     let csv = || csv_row(record, args.solution.then_some(solution));
-    let text = match args.to {
+    let text = match args.to.unwrap_or(Target::Line) {
         Target::Grid => Some(framed_grid(record)),
         Target::Csv if page.json => Some(csv_header(args.solution) + &csv()),
         Target::Csv => Some(csv()),
@@ -127,7 +157,7 @@ fn write(args: &Args, record: &Record, solution: Option<&Grid>, page: &mut Page)
     };
     let spelled = solution.map(|grid| record.alphabet.spell(grid));
     match text {
-        Some(text) if !page.json && args.to == Target::Grid => {
+        Some(text) if !page.json && args.to == Some(Target::Grid) => {
             page.set_style(record.puzzle.rules(), false);
             page.text.extend(text.bytes());
             spelled.inspect(|solution| page.text_line(format_args!("# solution: {solution}")));
@@ -149,7 +179,7 @@ fn draw(args: &Args, context: &Context) -> Outcome {
     let mut engine = args.engine.options()?.build(&context.budget)?;
     let (mut puzzles, mut cells) = (Vec::new(), 0);
     let input = args.input.open()?;
-    let mut output = context.output_for(&input)?;
+    let mut output = context.output()?;
     for item in input {
         let mut page = output.page();
         match item {

@@ -4,10 +4,12 @@ use crate::cli::batch;
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs, StatsArgs};
 use crate::cli::status::{Outcome, Status};
+use crate::cli::stdin::default_to_empty_board;
 
 /// Count each puzzle's solutions
 ///
-/// A count that the limit or the time cut short is followed by `or more`.
+/// A count that the limit or the time cut short is followed by `or more`. With rules, no INPUT and
+/// nothing piped in, the puzzle is the empty board.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cluesat count ................")]
 pub struct Args {
@@ -23,7 +25,8 @@ pub struct Args {
     stats: StatsArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub fn run(mut args: Args, context: &Context) -> Outcome {
+    default_to_empty_board(&mut args.input, context)?;
     let limit = args.limit.unwrap_or(u64::MAX);
     batch::run_with_engine(
         context,

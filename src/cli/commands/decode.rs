@@ -1,21 +1,18 @@
 //! The `decode` command.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytes;
-use flate2::bufread::MultiGzDecoder;
 
 use crate::cli::batch::unless_stopped;
 use crate::cli::context::Context;
 use crate::cli::page::Page;
 use crate::cli::status::{Failure, Outcome, Status};
-use crate::cli::stdin::Stdin;
 use cluesat::encode::{Claim, DecodeError, Encoder, Question, decode};
 use cluesat::engine::{EngineError, EngineOptions};
 use cluesat::model::Grid;
-use cluesat::store::FileError;
+use cluesat::store::{FileError, Stream, decompress};
 
 /// Turn a solver's answer to an exported formula back into a checked grid
 ///
@@ -31,7 +28,7 @@ pub struct Args {
     #[arg(value_name = "CNF")]
     formula: PathBuf,
 
-    /// What the solver printed, or MiniSat's result file, or `-`
+    /// What the solver printed, its result file, a Python list of literals, or `-`
     #[arg(value_name = "ANSWER", default_value = "-")]
     answer: PathBuf,
 
@@ -111,17 +108,8 @@ fn fault(path: &Path, cause: &str) -> Failure {
 }
 
 /// Opens a file or standard input, and unpacks it if it is compressed.
-fn open(path: &Path) -> Result<Box<dyn BufRead>, FileError> {
-    const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
-    let source: Box<dyn Read> = if is_stdin(path) {
-        Box::new(Stdin)
-    } else {
-        Box::new(File::open(path).map_err(FileError::at(path))?)
-    };
-    let mut source = BufReader::new(source);
-    if source.fill_buf().map_err(FileError::at(path))?.starts_with(GZIP_MAGIC) {
-        return Ok(Box::new(BufReader::new(MultiGzDecoder::new(source))));
-    }
+fn open(path: &Path) -> Result<impl BufRead, FileError> {
+    let source = if is_stdin(path) { Stream::stdin() } else { Stream::open(path)? };
     // PowerShell saves a solver's output as UTF-16.
-    Ok(Box::new(BufReader::new(DecodeReaderBytes::new(source))))
+    Ok(BufReader::new(DecodeReaderBytes::new(decompress(source).map_err(FileError::at(path))?)))
 }

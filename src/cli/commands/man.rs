@@ -1,14 +1,14 @@
 //! The `man` command.
 
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
+use clap_mangen::Man;
 
 use crate::cli::Arguments;
 use crate::cli::context::Context;
 use crate::cli::status::{Outcome, Status};
-use cluesat::store::FileError;
+use cluesat::store::{FileError, create_folder, write_file};
 
 /// Print the man page, or write one for each command
 #[derive(clap::Args)]
@@ -20,14 +20,21 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let command = Arguments::command().disable_help_subcommand(true);
+    let mut command = Arguments::command().disable_help_subcommand(true);
     if let Some(folder) = args.out {
-        let written =
-            fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(command, &folder));
-        written.map_err(FileError::at(&folder))?;
+        create_folder(&folder)?;
+        command.build();
+        write_pages(&command, &folder)?;
         return Ok(Status::Done);
     }
+    context.set_format("1");
     let mut output = context.output()?;
-    clap_mangen::Man::new(command).render(&mut output).map_err(|cause| output.failure(cause))?;
+    Man::new(command).render(&mut output).map_err(|cause| output.failure(cause))?;
     output.finish()
+}
+
+fn write_pages(command: &Command, folder: &Path) -> Result<(), FileError> {
+    let page = Man::new(command.clone());
+    write_file(&folder.join(page.get_filename()), |file| page.render(file))?;
+    command.get_subcommands().try_for_each(|inner| write_pages(inner, folder))
 }

@@ -55,6 +55,11 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether the results are the input's content, so that `-o` may name the input.
+    pub fn rewrites_input(&self, context: &Context) -> bool {
+        matches!(self, Self::Convert(args) if args.is_readable(context))
+    }
+
     pub fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Encode(args) => encode::run(args, context),

@@ -46,9 +46,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    if context.json || context.output_path.is_some() {
-        return Err(Failure::error("play has no results, so --json and --output do not apply"));
-    }
     // With the puzzle on standard input, the full-screen game takes its keys from the terminal itself.
     let reads_puzzle = args.input.inputs.iter().any(|input| input == "-");
     let has_screen =

@@ -5,6 +5,7 @@ mod encoding;
 mod engine;
 pub mod input;
 mod stats;
+pub mod unused;
 
 pub use common::CommonArgs;
 pub use encoding::EncodingArgs;

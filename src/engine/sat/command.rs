@@ -24,6 +24,8 @@ const RESULT: &str = "{result}";
 /// The exit codes of the SAT competitions.
 const SATISFIABLE: i32 = 10;
 const UNSATISFIABLE: i32 = 20;
+/// clasp's, when it has a model and has also exhausted the search.
+const EXHAUSTED: i32 = 30;
 
 /// A solver's command line, and what has been learnt of its habits.
 pub(super) struct Program {
@@ -35,7 +37,7 @@ pub(super) struct Program {
 impl Program {
     pub(super) fn new(words: &[String]) -> Result<Self, EngineError> {
         let name = words.first().ok_or_else(|| failed("the command names no program"))?;
-        if process::find(name).is_none() {
+        if which::which(name).is_err() {
             return Err(failed(format_args!("the solver `{name}` was not found")));
         }
         let is_minisat = Path::new(name).file_stem() == Some(OsStr::new("minisat"));
@@ -69,7 +71,7 @@ impl Program {
 
 /// The SHA-256 of a command's program.
 pub(in crate::engine) fn digest(words: &[String]) -> Option<String> {
-    let program = fs::read(process::find(words.first()?)?).ok()?;
+    let program = fs::read(which::which(words.first()?).ok()?).ok()?;
     Some(format!("sha256:{:02x}", Sha256::digest(program).iter().format("")))
 }
 
@@ -133,7 +135,10 @@ impl Outside {
     fn judge(&self, run: Run, assumptions: &[Lit]) -> Result<Option<Model>, EngineError> {
         match (run.answer, run.status.code()) {
             // A solver that lists models exits as if the formula had none.
-            (Ok(Answer::Satisfiable(mut models)), Some(0 | SATISFIABLE | UNSATISFIABLE)) => {
+            (
+                Ok(Answer::Satisfiable(mut models)),
+                Some(0 | SATISFIABLE | UNSATISFIABLE | EXHAUSTED),
+            ) => {
                 let model = models.swap_remove(0);
                 let is_model = assumptions.iter().all(|&lit| model.holds(lit))
                     && self.formula.clauses().all(|clause| model.satisfies(clause));

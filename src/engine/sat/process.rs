@@ -4,12 +4,9 @@
 //! own, and the whole group is killed at the end.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::io;
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
-use std::{env, io};
-
-use itertools::iproduct;
 
 use crate::model::Budget;
 
@@ -19,17 +16,6 @@ const LONGEST_NAP: Duration = Duration::from_millis(10);
 const NAPS_PER_WAIT: u32 = 32;
 /// Far more than any model, and little enough not to fill a disk.
 const MAX_LOG_BYTES: u64 = 1 << 28;
-
-/// The file that a program's name leads to, directly or through `PATH`.
-pub(super) fn find(program: &str) -> Option<PathBuf> {
-    let folders = if program.contains(std::path::is_separator) {
-        vec![PathBuf::new()]
-    } else {
-        env::split_paths(&env::var_os("PATH").unwrap_or("/bin:/usr/bin".into())).collect()
-    };
-    let names = [program.to_owned(), format!("{program}{}", env::consts::EXE_SUFFIX)];
-    iproduct!(&folders, &names).map(|(folder, name)| folder.join(name)).find(|path| path.is_file())
-}
 
 /// Runs a command that prints to `logs`, and adds the CPU time that it took to `spent`.
 /// Gives `None` if the budget ends first.

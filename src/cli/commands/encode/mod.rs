@@ -134,17 +134,18 @@ fn export_one(args: &Args, record: &Record, context: &Context) -> Outcome {
             "DIMACS and JSON cannot share standard output; add -o FILE, --out DIR or --stats",
         ));
     }
+    context.set_format("cnf");
     let mut output = context.output()?;
     let encoder = args.encoder(&mut *args.solver.options()?.build(&context.budget)?, record)?;
     if *encoder.question() == Question::UniqueOfUnsolvable {
         note(UNSOLVABLE);
     }
-    let gzip = args.gzip || path.and_then(Path::extension).is_some_and(|end| end == "gz");
+    let gzip = args.gzip && path.and_then(Path::extension).is_none_or(|end| end != "gz");
     let written = write(&encoder, &mut output, gzip, &context.budget);
     let size = written.map_err(|cause| output.failure(cause))?.ok_or(Failure::Stopped)?;
     output.finish()?;
     if let (true, Some(path)) = (context.json, path) {
-        Output::open(None, true)?.print_with(|page| {
+        Output::stdout("json", true).print_with(|page| {
             sized(
                 page.result(record, "puzzle", &record.puzzle).field("file", path.to_string_lossy()),
                 &size,
