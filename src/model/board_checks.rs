@@ -1,6 +1,8 @@
 //! Whether some values make a puzzle or a grid of given rules.
 
-use super::{Cell, Digit, DigitSet, Rules};
+use itertools::Itertools;
+
+use super::{Cell, Digit, DigitSet, Rule, Rules};
 
 /// Why some values are not a puzzle or a grid of the given rules.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,7 +30,14 @@ pub(super) fn check_grid(rules: &Rules, digits: &[u8]) -> Result<(), BoardError>
             seen.insert(digit);
         }
     }
-    Ok(())
+    let digit_of = |cell: Cell| Digit::from_index(usize::from(digits[cell.index()] - 1));
+    let Some(broken) = rules.constraints().iter().position(|rule| !rule.holds(digit_of)) else {
+        return Ok(());
+    };
+    let cells = rules.constraints()[broken].cells();
+    let held = cells.iter().map(|&cell| format!("{}={}", rules.cell_name(cell), digit_of(cell)));
+    let rule = rules.source_of(broken).map_or("non-consecutive rule".into(), Rule::to_string);
+    Err(BoardError(format!("the {rule} does not allow {}", held.format(" "))))
 }
 
 /// Checks that there is a value for each cell and that none is too high.

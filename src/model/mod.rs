@@ -14,16 +14,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod automaton;
 mod board_checks;
 mod budget;
 mod cell;
 mod clue;
+mod constraint;
 mod digit;
 mod grid;
 mod jigsaw;
+mod lowering;
 mod names;
+mod place;
 mod puzzle;
+mod region_rules;
 mod regions;
+pub mod rule;
 mod rules;
 mod spec;
 mod spec_checks;
@@ -31,15 +37,20 @@ mod spelling;
 #[cfg(test)]
 mod tests;
 
+pub use automaton::Automaton;
 pub use board_checks::BoardError;
 pub use budget::{Budget, Stopped};
 pub use cell::{Cell, CellSet};
 pub use clue::Clue;
+pub use constraint::{Constraint, PairTable};
 pub use digit::{Digit, DigitSet};
 pub use grid::Grid;
 pub use names::UnknownName;
 pub(crate) use names::{named, names};
+pub use place::{Place, Places};
 pub use puzzle::Puzzle;
+pub use region_rules::{BeyondRegions, RegionRules};
 pub use regions::{Region, RegionKind};
+pub use rule::Rule;
 pub use rules::Rules;
 pub use spec::{BoxShape, RulesError, RulesSpec, Variant};

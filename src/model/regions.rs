@@ -30,6 +30,10 @@ pub enum RegionKind {
     KnightPair,
     /// Two cells a king's move apart.
     KingPair,
+    /// The cells of a cage.
+    Cage,
+    /// Cells of a line on which digits cannot repeat.
+    Line,
 }
 
 /// Cells that must all differ. It prints as its name, such as `row 3`.
@@ -71,19 +75,21 @@ impl fmt::Display for Region {
             RegionKind::Extra => "region",
             RegionKind::KnightPair => "knight pair",
             RegionKind::KingPair => "king pair",
+            RegionKind::Cage => "cage",
+            RegionKind::Line => "line",
         };
         write!(f, "{kind} {}", self.number)
     }
 }
 
 /// A list of regions under construction, with the regions of each cell.
-pub(super) struct Layout {
+pub(super) struct RegionList {
     size: usize,
     pub(super) regions: Vec<Region>,
     pub(super) regions_of: Vec<Vec<usize>>,
 }
 
-impl Layout {
+impl RegionList {
     /// Rows and columns, which all rules have.
     pub(super) fn new(size: usize) -> Self {
         let mut layout =
@@ -141,8 +147,8 @@ impl Layout {
 
     /// Adds a region, whose cells must be in ascending order.
     pub(super) fn push(&mut self, kind: RegionKind, cells: Vec<Cell>) {
-        let number =
-            self.regions.last().filter(|last| last.kind == kind).map_or(1, |last| last.number + 1);
+        let last = self.regions.iter().rfind(|last| last.kind == kind);
+        let number = last.map_or(1, |last| last.number + 1);
         for cell in &cells {
             self.regions_of[cell.index()].push(self.regions.len());
         }

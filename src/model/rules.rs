@@ -9,9 +9,13 @@ use serde::{Deserialize, Serialize};
 
 use super::cell::{cell_name, cell_named};
 use super::jigsaw::{read_jigsaw, spell_jigsaw};
-use super::regions::Layout;
+use super::lowering::Lowering;
+use super::regions::RegionList;
 use super::spec_checks::{checked_boxes, checked_regions, checked_size};
-use super::{BoxShape, Cell, Digit, DigitSet, Region, RegionKind, RulesError, RulesSpec, Variant};
+use super::{
+    BoxShape, Cell, Constraint, Digit, DigitSet, Region, RegionKind, Rule, RulesError, RulesSpec,
+    Variant,
+};
 
 /// A size and a list of regions. Cloning and comparing clones is cheap.
 ///
@@ -44,6 +48,9 @@ struct Inner {
     spec: RulesSpec,
     regions: Vec<Region>,
     regions_of: Vec<Vec<usize>>,
+    constraints: Vec<Constraint>,
+    /// For each of the spec's rules, where its constraints end.
+    constraint_ends: Vec<usize>,
     peers: OnceLock<Vec<Vec<Cell>>>,
     is_classic: bool,
 }
@@ -74,11 +81,12 @@ impl Rules {
         let has = |variant| spec.variants.contains(&variant);
         let box_shape = checked_boxes(spec, size)?;
         let mut normal = RulesSpec::of_size(size);
-        normal.version = Some(RulesSpec::VERSION);
+        normal.version = Some(if spec.rules.is_empty() { 1 } else { 2 });
+        normal.rules.clone_from(&spec.rules);
         normal.box_shape = box_shape;
         normal.variants = spec.variants.iter().copied().sorted().dedup().collect();
 
-        let mut layout = Layout::new(size);
+        let mut layout = RegionList::new(size);
         if let Some(shape) = box_shape {
             layout.boxes(shape);
         }
@@ -113,17 +121,63 @@ impl Rules {
             layout.pairs(RegionKind::KingPair, &[(1, -1), (1, 1)]);
         }
 
-        let is_classic =
-            box_shape.is_some() && normal.variants.is_empty() && normal.regions.is_empty();
-        let Layout { regions, regions_of, .. } = layout;
+        let mut lowering = Lowering::new(size, &spec.rules, &mut layout);
+        let mut constraint_ends = Vec::new();
+        for (index, rule) in spec.rules.iter().enumerate() {
+            rule.lower(&mut lowering)
+                .map_err(|cause| RulesError(format!("rule {} ({rule}): {cause}", index + 1)))?;
+            constraint_ends.push(lowering.constraints.len());
+        }
+        let constraints = lowering.constraints;
+
+        let is_classic = box_shape.is_some()
+            && normal.variants.is_empty()
+            && normal.regions.is_empty()
+            && normal.rules.is_empty();
+        let RegionList { regions, regions_of, .. } = layout;
         Ok(Self(Arc::new(Inner {
             size,
             spec: normal,
             regions,
             regions_of,
+            constraints,
+            constraint_ends,
             peers: OnceLock::new(),
             is_classic,
         })))
+    }
+
+    /// These rules and some more named ones.
+    ///
+    /// # Errors
+    /// If one is malformed.
+    pub fn with(&self, rules: impl IntoIterator<Item = Rule>) -> Result<Self, RulesError> {
+        let mut spec = self.spec().clone();
+        spec.rules.extend(rules);
+        Self::new(&spec)
+    }
+
+    /// These rules and some more primitives, which are put in the form that [`Constraint`] promises.
+    ///
+    /// # Errors
+    /// If one has a cell or digit that the board lacks.
+    pub fn with_constraints(
+        &self,
+        constraints: impl IntoIterator<Item = Constraint>,
+    ) -> Result<Self, RulesError> {
+        self.with(constraints.into_iter().map(|new| Rule::stating(self.size(), &new)))
+    }
+
+    /// What a grid must keep besides the regions.
+    #[inline]
+    pub fn constraints(&self) -> &[Constraint] {
+        &self.0.constraints
+    }
+
+    /// The named rule from which the constraint at this place in [`Self::constraints`] comes.
+    /// Those of a [`Variant`] have none.
+    pub fn source_of(&self, constraint: usize) -> Option<&Rule> {
+        self.spec().rules.get(self.0.constraint_ends.partition_point(|&end| end <= constraint))
     }
 
     /// The description that builds these rules again.
@@ -287,6 +341,13 @@ impl fmt::Display for Rules {
         }
         if !spec.regions.is_empty() {
             write!(f, " with {} listed regions", spec.regions.len())?;
+        }
+        let kinds = spec.rules.iter().map(Rule::name).sorted().dedup_with_count();
+        for (index, (count, name)) in kinds.enumerate() {
+            write!(f, "{} {name}", if index == 0 { " with" } else { "," })?;
+            if count > 1 {
+                write!(f, " ({count})")?;
+            }
         }
         Ok(())
     }

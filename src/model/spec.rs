@@ -6,7 +6,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{named, names};
+use super::{Place, Rule, named, names};
 
 /// Why some rules cannot be built.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -125,7 +125,7 @@ macro_rules! stored_as_text {
     )*};
 }
 
-stored_as_text!(BoxShape, Variant);
+stored_as_text!(BoxShape, Place, Variant);
 
 /// Rules as a user states them. This is the JSON of a rules file; [`Rules::new`](super::Rules::new) checks it.
 ///
@@ -162,11 +162,14 @@ pub struct RulesSpec {
     /// Further regions, each a list of cell names such as `r1c1`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub regions: Vec<Vec<String>>,
+    /// Cages, lines, dots, outside clues and primitives.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Rule>,
 }
 
 impl RulesSpec {
-    /// The version that this release writes, and the newest that it reads.
-    pub const VERSION: u32 = 1;
+    /// The newest version that this release reads. It writes version 1 where that states the rules.
+    pub const VERSION: u32 = 2;
 
     /// Classic rules of this size.
     pub fn of_size(size: usize) -> Self {

@@ -10,7 +10,7 @@ pub(super) fn checked_size(spec: &RulesSpec) -> Result<usize, RulesError> {
         spec.version.filter(|version| !(1..=RulesSpec::VERSION).contains(version))
     {
         return Err(RulesError(format!(
-            "the rules have format version {version}; this release reads version {}",
+            "the rules have format version {version}; this release reads up to version {}",
             RulesSpec::VERSION
         )));
     }
