@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::regions::RegionList;
 use super::rule::Rule;
 use super::{
-    Automaton, Cell, Constraint, Digit, DigitSet, PairTable, Place, RegionKind, RulesError,
+    Automaton, Cell, Constraint, Digit, DigitSet, PairTable, Place, RegionKind, Rules, RulesError,
 };
 
 /// What a rule's lowering returns: nothing, or why the rule is malformed.
@@ -21,19 +21,42 @@ pub(super) struct Lowering<'a> {
     pub(super) size: usize,
     /// Every rule, for those whose meaning depends on the others.
     pub(super) rules: &'a [Rule],
-    pub(super) regions: &'a mut RegionList,
+    pub(super) regions: RegionList,
     pub(super) constraints: Vec<Constraint>,
     tables: FxHashSet<Arc<PairTable>>,
     automata: FxHashSet<Arc<Automaton>>,
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn new(size: usize, rules: &'a [Rule], regions: &'a mut RegionList) -> Self {
+    pub(super) fn new(size: usize, rules: &'a [Rule]) -> Self {
         let (constraints, tables, automata) = Default::default();
-        Self { size, rules, regions, constraints, tables, automata }
+        Self { size, rules, regions: RegionList::new(size), constraints, tables, automata }
     }
 
-    pub(super) fn cell(&self, place: Place) -> Result<Cell, RulesError> {
+    /// Lowers each named rule, and gives the place at which its constraints start.
+    pub(super) fn named_rules(&mut self) -> Result<Vec<usize>, RulesError> {
+        let rules = self.rules;
+        let lower = |(rule, number): (&Rule, usize)| {
+            let start = self.constraints.len();
+            let lowered = rule.lower(self).and_then(|()| self.room_for(0));
+            lowered.map_err(|cause| RulesError(format!("rule {number} ({rule}): {cause}")))?;
+            Ok(start)
+        };
+        rules.iter().zip(1..).map(lower).collect()
+    }
+
+    /// Checks that this many more constraints are within the limit.
+    pub(super) fn room_for(&self, more: usize) -> Lowered {
+        let limit = Rules::MAX_CONSTRAINTS;
+        if self.constraints.len() + more > limit {
+            return Err(RulesError(format!(
+                "the rules are over the limit on constraints, {limit}"
+            )));
+        }
+        Ok(())
+    }
+
+    fn cell(&self, place: Place) -> Result<Cell, RulesError> {
         let size = self.size;
         let fault = || RulesError(format!("{place} is not a cell from r1c1 to r{size}c{size}"));
         place.cell(size).ok_or_else(fault)
@@ -59,6 +82,14 @@ impl<'a> Lowering<'a> {
     pub(super) fn digit(&self, value: u8) -> Result<Digit, RulesError> {
         let fault = || RulesError(format!("{value} is not a digit from 1 to {}", self.size));
         Digit::new(value).filter(|digit| digit.index() < self.size).ok_or_else(fault)
+    }
+
+    /// The cells of the box or jigsaw piece that holds a cell.
+    pub(super) fn box_of(&self, cell: Cell) -> Result<&[Cell], RulesError> {
+        let RegionList { regions, regions_of, .. } = &self.regions;
+        let mut holding = regions_of[cell.index()].iter().map(|&at| &regions[at]);
+        let found = holding.find(|it| matches!(it.kind(), RegionKind::Box | RegionKind::Piece));
+        Ok(found.ok_or_else(|| RulesError("it needs boxes or jigsaw pieces".into()))?.cells())
     }
 
     /// No grid keeps the rule that has this cell.
@@ -99,6 +130,13 @@ impl<'a> Lowering<'a> {
             [(factor, cell)] => self.allow(cell, |digit| factor * digit == total),
             _ => self.constraints.push(Constraint::Sum { terms, total }),
         }
+    }
+
+    /// The groups have one sum. Each is compared with the shortest, which bounds it best.
+    pub(super) fn equal_sums(&mut self, groups: &[impl AsRef<[Cell]>]) {
+        let groups = || groups.iter().map(AsRef::as_ref);
+        let shortest = groups().min_by_key(|group| group.len()).unwrap_or_default();
+        groups().for_each(|group| self.sum(times(1, group).chain(times(-1, shortest)), 0));
     }
 
     /// Each pair of cells holds digits that pass the test.
@@ -144,6 +182,11 @@ impl<'a> Lowering<'a> {
         self.constraints.push(Constraint::Automaton { cells, automaton });
         Ok(())
     }
+}
+
+/// The terms of a sum in which the cells have one coefficient.
+pub(super) fn times(factor: i64, cells: &[Cell]) -> impl Iterator<Item = (i64, Cell)> {
+    cells.iter().map(move |&cell| (factor, cell))
 }
 
 fn value(digit: Digit) -> i64 {

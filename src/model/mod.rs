@@ -36,6 +36,7 @@ mod spec_checks;
 mod spelling;
 #[cfg(test)]
 mod tests;
+mod variant;
 
 pub use automaton::Automaton;
 pub use board_checks::BoardError;
@@ -53,4 +54,5 @@ pub use region_rules::{BeyondRegions, RegionRules};
 pub use regions::{Region, RegionKind};
 pub use rule::Rule;
 pub use rules::Rules;
-pub use spec::{BoxShape, RulesError, RulesSpec, Variant};
+pub use spec::{BoxShape, RulesError, RulesSpec};
+pub use variant::Variant;

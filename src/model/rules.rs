@@ -1,4 +1,4 @@
-//! Rules: a size and a list of regions.
+//! Rules: a size, regions and constraints.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -17,7 +17,7 @@ use super::{
     Variant,
 };
 
-/// A size and a list of regions. Cloning and comparing clones is cheap.
+/// A size, regions whose cells must differ, and [constraints](Self::constraints). Cloning and comparing clones is cheap.
 ///
 /// The regions are the rows, then the columns, then the boxes or jigsaw pieces, then the rest.
 ///
@@ -49,8 +49,8 @@ struct Inner {
     regions: Vec<Region>,
     regions_of: Vec<Vec<usize>>,
     constraints: Vec<Constraint>,
-    /// For each of the spec's rules, where its constraints end.
-    constraint_ends: Vec<usize>,
+    /// For each of the spec's rules, where its constraints start.
+    constraint_starts: Vec<usize>,
     peers: OnceLock<Vec<Vec<Cell>>>,
     is_classic: bool,
 }
@@ -62,6 +62,8 @@ impl Rules {
     pub const MAX_SIZE: usize = 128;
     /// The most regions that a description may list.
     pub const MAX_LISTED_REGIONS: usize = 100_000;
+    /// The most primitives to which the rules may lower.
+    pub const MAX_CONSTRAINTS: usize = 1_000_000;
 
     /// Classic Sudoku with the squarest boxes.
     ///
@@ -71,77 +73,53 @@ impl Rules {
         Self::new(&RulesSpec::of_size(size))
     }
 
-    /// Checks a description and builds its regions.
+    /// Checks a description and builds its regions and constraints.
     ///
     /// # Errors
-    /// If it has no size or is over a limit, if its boxes, variants, pieces or regions do not fit
-    /// that size or each other, or if its version is unknown. Rules that have no grid are no error.
+    /// If it has no size or is over a limit, if its boxes, variants, pieces, regions or named rules do
+    /// not fit that size or each other, or if its version is unknown. Rules that have no grid are no error.
     pub fn new(spec: &RulesSpec) -> Result<Self, RulesError> {
         let size = checked_size(spec)?;
-        let has = |variant| spec.variants.contains(&variant);
         let box_shape = checked_boxes(spec, size)?;
         let mut normal = RulesSpec::of_size(size);
-        normal.version = Some(if spec.rules.is_empty() { 1 } else { 2 });
-        normal.rules.clone_from(&spec.rules);
         normal.box_shape = box_shape;
         normal.variants = spec.variants.iter().copied().sorted().dedup().collect();
+        normal.rules.clone_from(&spec.rules);
 
-        let mut layout = RegionList::new(size);
+        let mut to = Lowering::new(size, &spec.rules);
         if let Some(shape) = box_shape {
-            layout.boxes(shape);
+            to.regions.boxes(shape);
         }
         if !spec.jigsaw.is_empty() {
             let piece_of = read_jigsaw(size, &spec.jigsaw)?;
-            layout.pieces(&piece_of);
+            to.regions.pieces(&piece_of);
             normal.jigsaw = spell_jigsaw(size, &piece_of);
             normal.variants.retain(|&variant| variant != Variant::Latin);
         }
-        if has(Variant::X) {
-            layout.diagonals();
-        }
-        if has(Variant::Windoku) {
-            if size != 9 {
-                return Err(RulesError(format!("windoku needs size 9, not {size}")));
-            }
-            layout.windows();
-        }
-        if has(Variant::Disjoint) {
-            layout.disjoint_groups(
-                box_shape.ok_or_else(|| RulesError("the disjoint variant needs boxes".into()))?,
-            );
-        }
+        let (late, early): (Vec<Variant>, Vec<_>) =
+            normal.variants.iter().partition(|variant| variant.is_of_pairs());
+        early.into_iter().try_for_each(|variant| variant.lower(box_shape, &mut to))?;
         for cells in checked_regions(spec, size)? {
             normal.regions.push(cells.iter().map(|&cell| cell_name(size, cell)).collect());
-            layout.push(RegionKind::Extra, cells);
+            to.regions.push(RegionKind::Extra, cells);
         }
-        if has(Variant::AntiKnight) {
-            layout.pairs(RegionKind::KnightPair, &[(1, -2), (1, 2), (2, -1), (2, 1)]);
-        }
-        if has(Variant::AntiKing) {
-            layout.pairs(RegionKind::KingPair, &[(1, -1), (1, 1)]);
-        }
+        late.into_iter().try_for_each(|variant| variant.lower(box_shape, &mut to))?;
+        let constraint_starts = to.named_rules()?;
 
-        let mut lowering = Lowering::new(size, &spec.rules, &mut layout);
-        let mut constraint_ends = Vec::new();
-        for (index, rule) in spec.rules.iter().enumerate() {
-            rule.lower(&mut lowering)
-                .map_err(|cause| RulesError(format!("rule {} ({rule}): {cause}", index + 1)))?;
-            constraint_ends.push(lowering.constraints.len());
-        }
-        let constraints = lowering.constraints;
-
-        let is_classic = box_shape.is_some()
+        let Lowering { regions: RegionList { regions, regions_of, .. }, constraints, .. } = to;
+        let is_first_version = normal.rules.is_empty() && constraints.is_empty();
+        normal.version = Some(if is_first_version { 1 } else { 2 });
+        let is_classic = is_first_version
+            && box_shape.is_some()
             && normal.variants.is_empty()
-            && normal.regions.is_empty()
-            && normal.rules.is_empty();
-        let RegionList { regions, regions_of, .. } = layout;
+            && normal.regions.is_empty();
         Ok(Self(Arc::new(Inner {
             size,
             spec: normal,
             regions,
             regions_of,
             constraints,
-            constraint_ends,
+            constraint_starts,
             peers: OnceLock::new(),
             is_classic,
         })))
@@ -177,7 +155,8 @@ impl Rules {
     /// The named rule from which the constraint at this place in [`Self::constraints`] comes.
     /// Those of a [`Variant`] have none.
     pub fn source_of(&self, constraint: usize) -> Option<&Rule> {
-        self.spec().rules.get(self.0.constraint_ends.partition_point(|&end| end <= constraint))
+        let started = self.0.constraint_starts.partition_point(|&start| start <= constraint);
+        self.spec().rules.get(started.checked_sub(1)?)
     }
 
     /// The description that builds these rules again.
@@ -197,7 +176,7 @@ impl Rules {
         self.0.spec.box_shape
     }
 
-    /// Whether the regions are just rows, columns and boxes, of any shape.
+    /// Whether the rules are just rows, columns and boxes, of any shape.
     #[inline]
     pub fn is_classic(&self) -> bool {
         self.0.is_classic

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Place, Rule, named, names};
+use super::{Place, Rule, Variant};
 
 /// Why some rules cannot be built.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -64,47 +63,6 @@ impl FromStr for BoxShape {
             .ok_or_else(|| {
                 RulesError(format!("{text:?} is not a box shape; write it as HxW, such as 2x3"))
             })
-    }
-}
-
-/// A named change to the classic rules. Variants combine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-#[non_exhaustive]
-pub enum Variant {
-    /// No boxes.
-    Latin,
-    /// Both diagonals are regions.
-    X,
-    /// Four windows, and the five regions that they imply. For 9×9 only.
-    Windoku,
-    /// The cells in the same place of each box are a region.
-    Disjoint,
-    /// Cells a knight's move apart differ.
-    AntiKnight,
-    /// Cells a king's move apart differ.
-    AntiKing,
-}
-
-names!(Variant {
-    Latin = "latin",
-    X = "x",
-    Windoku = "windoku",
-    Disjoint = "disjoint",
-    AntiKnight = "anti-knight",
-    AntiKing = "anti-king",
-});
-
-impl FromStr for Variant {
-    type Err = RulesError;
-
-    fn from_str(text: &str) -> Result<Self, RulesError> {
-        named("variant", Self::ALL, text).map_err(|_| {
-            RulesError(format!(
-                "unknown variant {text:?}; the variants are {}",
-                Self::ALL.iter().join(", ")
-            ))
-        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! The menu, and the pages that it leads to.
 
 use cluesat::deduce::Grade;
-use cluesat::model::{Rules, Variant};
+use cluesat::model::Rules;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
@@ -63,24 +63,14 @@ pub fn aim(rules: &Rules) -> String {
         None if spec.jigsaw.is_empty() => "row or column",
         None => "row, column or piece",
     };
-    let further = spec.variants.iter().filter_map(|variant| match variant {
-        Variant::X => Some(" Neither long diagonal may repeat one."),
-        Variant::Windoku => Some(
-            " Nor may a window: the cells where rows 2-4, rows 6-8 or rows 1, 5 and 9 cross \
-             columns 2-4, columns 6-8 or columns 1, 5 and 9.",
-        ),
-        Variant::Disjoint => Some(" Cells in the same place of their boxes must differ."),
-        Variant::AntiKnight => Some(" Cells a knight's move apart must differ."),
-        Variant::AntiKing => Some(" Cells that touch at a corner must differ."),
-        Variant::Latin => None,
-    });
-    let listed = (!spec.regions.is_empty()).then_some(" No extra region may repeat a digit.");
+    let further = spec.variants.iter().filter_map(|variant| variant.instruction());
+    let listed = (!spec.regions.is_empty()).then_some("No extra region may repeat a digit.");
     format!(
         "Fill each empty cell with a digit from 1 to {}, so that no {regions} repeats a digit.{} \
          Clues cannot be changed, and a digit that would clash is refused. Cells are named by row \
          and column: r1c2 is in row 1 and column 2.",
         rules.size(),
-        further.chain(listed).collect::<String>()
+        further.chain(listed).flat_map(|sentence| [" ", sentence]).collect::<String>()
     )
 }
 

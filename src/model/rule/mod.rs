@@ -60,24 +60,52 @@ macro_rules! malformed {
 
 /// What each rule's file needs.
 mod prelude {
-    use itertools::Itertools;
-
+    pub(super) use super::geometry::*;
     pub(super) use super::{Lower, Placed, Rule};
-    pub(super) use crate::model::lowering::{Lowered, Lowering};
-    pub(super) use crate::model::{Cell, Place, Places, RulesError};
+    pub(super) use crate::model::lowering::{Lowered, Lowering, times};
+    pub(super) use crate::model::{Cell, Digit, Place, Places, RegionKind, RulesError};
 
-    /// Each cell with the next.
-    pub(super) fn steps(cells: &[Cell]) -> Vec<(Cell, Cell)> {
-        cells.iter().copied().tuple_windows().collect()
+    /// The default of a number in a rules file.
+    pub(super) fn number<const VALUE: i64>() -> i64 {
+        VALUE
     }
 
-    /// Each cell with every later one.
-    pub(super) fn all_pairs(cells: &[Cell]) -> Vec<(Cell, Cell)> {
-        cells.iter().copied().array_combinations().map(|[a, b]| (a, b)).collect()
+    /// A number that has no meaning below `least`.
+    pub(super) fn at_least(name: &str, value: i64, least: i64) -> Result<i64, RulesError> {
+        if value < least {
+            return malformed!("its {name} must be {least} or more, not {value}");
+        }
+        Ok(value)
     }
 }
 
+mod arrow;
+mod between;
+mod cage;
+mod clone;
+mod cycle;
+mod dots;
+mod extremes;
+mod geometry;
+mod indexing;
+mod little_killer;
+mod palindrome;
+mod parity;
 mod primitives;
+mod quadruple;
+mod region_sum;
+mod renban;
+mod sandwich;
+mod skyscraper;
+mod sum_line;
+mod thermometer;
+mod whisper;
+mod x_sum;
+mod zipper;
+
+pub(super) use geometry::edges;
+pub use geometry::line_from;
+pub use little_killer::Direction;
 
 /// Declares [`Rule`] from the list of files and their rules.
 macro_rules! rules {
@@ -118,6 +146,27 @@ macro_rules! rules {
 }
 
 rules! {
+    cage: Cage;
+    parity: Odd, Even;
+    extremes: Minimum, Maximum;
+    quadruple: Quadruple;
+    clone: Clone, SameValues;
+    dots: Difference, Ratio, X, V, GreaterThan, NegativeDifference, NegativeRatio, NegativeXv;
+    thermometer: Thermometer, SlowThermometer;
+    arrow: Arrow, DoubleArrow;
+    palindrome: Palindrome;
+    renban: Renban, Nabner;
+    whisper: Whisper;
+    cycle: Entropic, Modular;
+    region_sum: RegionSum;
+    zipper: Zipper;
+    between: Between, Lockout;
+    sum_line: SumLine;
+    little_killer: LittleKiller;
+    sandwich: Sandwich, Lunchbox;
+    x_sum: XSum;
+    skyscraper: Skyscraper;
+    indexing: NumberedRoom, RowIndexer, ColumnIndexer, BoxIndexer;
     primitives: Allowed, Sum, Table, Required, Automaton;
 }
 

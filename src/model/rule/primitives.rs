@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::prelude::*;
-use crate::model::{Automaton as Machine, Constraint, Digit, DigitSet};
+use crate::model::{Automaton as Machine, Constraint, DigitSet};
 
 rule! {
     /// Each cell holds one of the digits.
@@ -72,6 +72,7 @@ impl Lower for Table {
         for &[first, second] in &self.pairs {
             seconds[to.digit(first)?.index()].insert(to.digit(second)?);
         }
+        to.room_for(if self.all_pairs { cells.len() * (cells.len() - 1) / 2 } else { 0 })?;
         let pairs = if self.all_pairs { all_pairs(&cells) } else { steps(&cells) };
         to.pairs(pairs, |a, b| seconds[a as usize - 1].contains(Digit::from_index(b as usize - 1)));
         Ok(())

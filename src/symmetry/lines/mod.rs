@@ -29,7 +29,7 @@ impl Lines {
     /// The group of rules that have no regions but lines and boxes.
     pub(super) fn of(rules: &Rules) -> Option<Self> {
         let (size, spec) = (rules.size(), rules.spec());
-        if spec.variants == [Variant::Latin] && spec.regions.is_empty() {
+        if spec.variants == [Variant::Latin] && spec.regions.is_empty() && spec.rules.is_empty() {
             return Some(Self { size, height: size, width: size });
         }
         let shape = rules.box_shape().filter(|_| rules.is_classic())?;
