@@ -1,13 +1,14 @@
 //! The settings that every command shares, checked once.
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::flags::{CommonArgs, Input};
+use super::flags::CommonArgs;
 use super::invocation::Invocation;
 use super::output::{Output, formats, guard};
 use super::status::{Failure, note};
+use cluesat::engine::EngineOptions;
+use cluesat::jobs::Settings;
 use cluesat::model::Budget;
 
 pub struct Context {
@@ -28,10 +29,9 @@ pub struct Context {
 impl Context {
     pub fn new(args: CommonArgs, invocation: Invocation) -> Self {
         let named = args.output.as_deref().and_then(formats::named_by);
-        let all_cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         Self {
             budget: args.timeout.map_or_else(Budget::unlimited, Budget::with_timeout),
-            threads: args.threads.map_or_else(all_cores, usize::from),
+            threads: args.threads.map_or_else(|| Settings::default().threads, usize::from),
             json: args.json || named == Some(formats::JSON),
             output_path: args.output.filter(|path| path.as_os_str() != "-"),
             given_seed: args.seed,
@@ -39,6 +39,14 @@ impl Context {
             fresh_seed: OnceLock::new(),
             format: OnceLock::new(),
         }
+    }
+
+    /// What a job gets to use.
+    pub fn settings(&self, engine: EngineOptions) -> Settings {
+        let mut settings = Settings::default();
+        (settings.budget, settings.threads) = (self.budget.clone(), self.threads);
+        (settings.engine, settings.seed) = (engine, self.given_seed);
+        settings
     }
 
     /// The given seed, or a fresh one, which is reported on standard error.
@@ -66,10 +74,6 @@ impl Context {
     pub fn protect(&self, read: &Path) -> Result<(), Failure> {
         let refuse = |written| guard::refuse_to_replace(written, read, "an input");
         self.output_path.as_deref().map_or(Ok(()), refuse)
-    }
-
-    pub fn output_for(&self, _: &Input) -> Result<Output, Failure> {
-        self.output()
     }
 
     /// Opens standard output, or the file of `-o`.

@@ -1,7 +1,6 @@
 //! Arguments, printing and progress.
 
 mod batch;
-mod certify;
 mod commands;
 mod context;
 mod experiment;
@@ -11,6 +10,7 @@ mod help;
 mod invocation;
 mod output;
 mod page;
+mod printer;
 mod search;
 mod signals;
 mod status;

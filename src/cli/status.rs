@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use cluesat::engine::EngineError;
 use cluesat::format::{ReadError, printable};
-use cluesat::jobs::RunError;
+use cluesat::jobs::JobError;
 use cluesat::model::{BoardError, RulesError, Stopped};
 use cluesat::store::FileError;
 
@@ -80,9 +80,9 @@ impl From<EngineError> for Failure {
     }
 }
 
-impl From<RunError> for Failure {
-    fn from(error: RunError) -> Self {
-        if matches!(error, RunError::Stopped) { Self::Stopped } else { Self::error(error) }
+impl From<JobError> for Failure {
+    fn from(error: JobError) -> Self {
+        if matches!(error, JobError::Stopped(_)) { Self::Stopped } else { Self::error(error) }
     }
 }
 

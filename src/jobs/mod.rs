@@ -1,35 +1,74 @@
-//! Result folders, checkpoints and shards.
+//! Whole pieces of work: typed, parallel, and for searches resumable.
 //!
-//! A [`Run`] takes a search's results in a fixed order. At each [`Run::mark`] the results so far,
-//! the figures and the search's own state agree with each other, and a checkpoint stores only such
-//! a moment. So a run that is killed anywhere and resumed gives what an unbroken run gives.
+//! A job is a request. It runs under [`Settings`] (a budget that can be cancelled, threads, an engine
+//! and a seed) and shows its results, in an order that the threads do not change, to an [`Observer`].
+//!
+//! | to | run |
+//! | --- | --- |
+//! | check a stream of puzzles | [`Check`] |
+//! | ask anything else of each puzzle of a stream | [`answer_chunks`] |
+//! | make random puzzles | [`Generate`] |
+//! | find a data set's faults | [`Audit`] |
+//! | find every minimal puzzle of some grids, or of some rules | [`Scan`], [`Census`] |
+//! | find the fewest clues of some grids | [`Minimum`] |
+//! | list the classes of grid, or a grid's unavoidable sets | [`Grids`], [`Unavoidable`] |
+//! | search near puzzles, on a pattern, or heuristically | [`Near`], [`Pattern`], [`Hunt`] |
+//! | find the smallest clue sets with no solution | [`Unsat`] |
+//! | join the shards of a search | [`Merge`] |
+//!
+//! Those from [`Scan`] on are a [`Search`], which can keep its results in a folder and do one shard
+//! of its work, as its [`Storage`] says. [`Check`], [`Minimum`] and [`Census`] can [`Certify`] theirs.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//! use cluesat::jobs::{Census, FoundPuzzle, Search, Settings, Storage};
+//! use cluesat::model::Rules;
+//!
+//! let mut clues = Vec::new();
+//! let mut keep = |found: FoundPuzzle| {
+//!     clues.push(found.puzzle.clue_count());
+//!     ControlFlow::Continue(())
+//! };
+//! let census = Census::new(&Rules::classic(4)?);
+//! let summary = census.run(&Settings::default(), &Storage::default(), &mut keep)?;
+//! assert_eq!((summary.results(), summary.by_clues()[&4].classes), (36, 13));
+//! assert_eq!(clues.iter().max(), Some(&6));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod active;
-mod checkpoint;
+mod audit;
+mod batch;
+mod certify;
+mod check;
 mod error;
-mod findings;
-mod folder;
-mod log;
-mod merge;
+mod found;
+mod generate;
+mod observer;
 mod ordered;
 mod row;
+mod run;
+mod searches;
+mod settings;
 mod shard;
-mod tally;
-mod tasks;
-#[cfg(test)]
-mod tests;
+mod source;
+mod summary;
 
-pub use active::{Observer, Run, RunOptions};
-pub use checkpoint::Checkpoint;
-pub use error::RunError;
-pub use merge::Shards;
+pub use audit::{Audit, AuditTotals, Flagged, Place};
+pub use batch::{answer_chunks, unless_stopped};
+pub use certify::{Certify, Certifying};
+pub use check::{Check, Checked, NotUnique};
+pub use error::JobError;
+pub use found::{Bounds, FoundPuzzle, FoundSet, FromRow, Origin};
+pub use generate::{Generate, GenerateEnd};
+pub use observer::Observer;
 pub use ordered::in_order;
 pub use row::Row;
+#[cfg(fuzzing)]
+pub use run::Checkpoint;
+pub use searches::{
+    Census, Grids, Hunt, Inputs, Merge, Minimum, Near, Pattern, Scan, Search, Unavoidable, Unsat,
+};
+pub use settings::{Settings, Storage, fresh_seed};
 pub use shard::Shard;
-pub use tally::Tally;
-pub use tasks::{Harvest, Task, TaskId};
-
-/// A random seed below 2^53, so that every JSON reader keeps it exact.
-pub fn fresh_seed() -> u64 {
-    rand::random::<u64>() >> 11
-}
+pub use source::{Chunk, Records, Source, puzzles, unfit_record};
+pub use summary::{ClueCount, Summary};

@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use super::settings::STACK_BYTES;
+
 type Deliver<'a, P> = dyn FnMut(P) -> ControlFlow<()> + Send + 'a;
 
 struct Queue<'a, P> {
@@ -102,7 +104,10 @@ pub fn in_order<T, S, P: Send>(
     std::thread::scope(|scope| {
         for _ in 1..threads {
             // If the system has no more threads to give, those that started do all the work.
-            if std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, worker).is_err()
+            if std::thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, worker)
+                .is_err()
             {
                 break;
             }

@@ -5,13 +5,14 @@ use serde_json::{Map, Value};
 
 use crate::model::{Grid, Puzzle, Rules};
 
-/// One result of a search: JSON fields in order, the first of them a board.
+/// One result of a search as it is stored: JSON fields in order, the first of them a board.
 ///
 /// Some fields mean something to a run:
 ///
 /// | field | effect |
 /// | --- | --- |
 /// | `canonical` | A later row with the same form is dropped, across resumes and merges. |
+/// | `upper` | These are bounds on a grid, which a resumed run replaces by better ones. |
 /// | `clues` | The row is counted in the summary's `by_clues`. |
 /// | `orbit` | It is counted there as this many puzzles. |
 /// | `image_of` | It is counted as no class of its own, and gets no formula. |
@@ -24,12 +25,12 @@ pub struct Row {
 
 impl Row {
     /// A row that starts with `puzzle` and `clues`.
-    pub fn of_puzzle(puzzle: &Puzzle) -> Self {
+    pub(super) fn of_puzzle(puzzle: &Puzzle) -> Self {
         Self::new(puzzle.rules(), "puzzle", puzzle).with("clues", puzzle.clue_count())
     }
 
     /// A row that starts with `grid`.
-    pub fn of_grid(grid: &Grid) -> Self {
+    pub(super) fn of_grid(grid: &Grid) -> Self {
         Self::new(grid.rules(), "grid", grid)
     }
 
@@ -38,10 +39,7 @@ impl Row {
     }
 
     /// Adds a field.
-    ///
-    /// # Panics
-    /// If the value is a map whose keys are not strings.
-    pub fn with(mut self, key: &str, value: impl Serialize) -> Self {
+    pub(super) fn with(mut self, key: &str, value: impl Serialize) -> Self {
         self.fields.insert(key.to_owned(), serde_json::json!(value));
         self
     }
@@ -64,6 +62,17 @@ impl Row {
     /// The key and the spelling of the first board.
     pub fn lead(&self) -> (&str, &str) {
         leading_board(&self.fields).expect("every row starts with a board")
+    }
+
+    /// What tells a result from the search's others. Of two rows with one identity, a run keeps one.
+    pub(super) fn identity(&self) -> String {
+        let field = |key| self.fields.get(key);
+        match (field("canonical"), field("upper")) {
+            (Some(form), _) => serde_json::json!([self.rules, form]),
+            (_, Some(_)) => serde_json::json!([self.rules, field("grid"), field("line")]),
+            _ => serde_json::json!([self.rules, self.fields]),
+        }
+        .to_string()
     }
 
     /// Reads stored fields. `known` saves building the same rules for row after row.

@@ -70,7 +70,8 @@ impl Budget {
         if self.is_spent() { Err(Stopped) } else { Ok(()) }
     }
 
-    fn is_cancelled(&self) -> bool {
+    /// Whether it was cancelled, rather than running out of time.
+    pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
             || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
     }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use crate::cli::context::Context;
-use crate::cli::search::{FolderArgs, Search};
+use crate::cli::search::{self, FolderArgs};
 use crate::cli::status::Outcome;
-use cluesat::jobs::Shards;
+use cluesat::jobs::Merge;
 
 /// Join the folders of a search's shards
 ///
@@ -23,7 +23,5 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let shards = Shards::open(&args.shards)?;
-    Search::from_options(shards.options())
-        .run(context, &args.folder, |run| Ok(shards.merge_into(run, &context.budget)?))
+    search::run(&Merge::new(args.shards), Default::default(), &args.folder.storage(), context)
 }

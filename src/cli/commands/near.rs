@@ -2,13 +2,9 @@
 
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs};
-use crate::cli::search::classes::Classes;
-use crate::cli::search::inputs::Inputs;
-use crate::cli::search::{RunArgs, Search};
+use crate::cli::search::{self, KnownArgs, RunArgs};
 use crate::cli::status::Outcome;
-use cluesat::jobs::Task;
-use cluesat::search::near::Neighbourhood;
-use cluesat::symmetry::Groups;
+use cluesat::jobs::Near;
 
 /// Find the minimal puzzles some clues away
 ///
@@ -27,6 +23,8 @@ pub struct Args {
     add: usize,
 
     #[command(flatten)]
+    known: KnownArgs,
+    #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
     run: RunArgs,
@@ -35,30 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let (engine, budget) = (args.engine.options()?, &context.budget);
-    let mut groups = Groups::default();
-    let inputs = Inputs::read(&args.input, context)?.map(|record| {
-        let near = Neighbourhood::new(&record.puzzle, args.remove, args.add);
-        let group = groups.of(record.puzzle.rules()).clone();
-        Ok(near.map(|near| (near, group)).map_err(|error| error.to_string()))
-    })?;
-    let search = Search::new("near").with_inputs(&inputs).with("remove", args.remove);
-    let search = search.with("add", args.add).with("parts_version", Neighbourhood::VERSION);
-    search.sharded(args.run.shard).run(context, &args.run.folder, |run| {
-        let (shard, count) = (run.shard(), inputs.items.len() as f64);
-        let tasks = (0..).zip(&inputs.items).flat_map(|(index, item)| {
-            let parts = item.value.0.parts();
-            (0..parts).filter(move |&part| shard.owns(index + part as u64)).map(move |part| {
-                let done = (index as f64 + (part + 1) as f64 / parts as f64) / count;
-                Ok(Task::new([index, 0, part as u64], done, (item, part)))
-            })
-        });
-        let start = || engine.build(budget);
-        run.run_tasks(context.threads, budget, tasks, start, |engine, (item, part), harvest| {
-            let (near, group) = &item.value;
-            Classes { item, group, except: Some(near.start()) }
-                .harvest(harvest, budget, |visit| near.run_part(part, &mut **engine, budget, visit))
-        })?;
-        Ok(())
-    })
+    let mut near = Near::new(search::read(&args.input, context)?, args.remove, args.add);
+    near.known = args.known.read(&args.input, context)?;
+    search::run(&near, args.engine.options()?, &args.run.storage(), context)
 }

@@ -1,5 +1,6 @@
 //! Groups of flags that several commands share, and the settings that they become.
 
+mod certify;
 mod common;
 mod encoding;
 mod engine;
@@ -7,6 +8,7 @@ pub mod input;
 mod stats;
 pub mod unused;
 
+pub use certify::CertifyArgs;
 pub use common::CommonArgs;
 pub use encoding::EncodingArgs;
 pub(crate) use engine::{EngineArgs, EngineName, SolverArgs, command_words};

@@ -13,13 +13,7 @@ pub struct StatsArgs {
 impl StatsArgs {
     /// Adds the engine's effort since the last call, if it was asked for.
     pub fn add<'a>(&self, line: Line<'a>, engine: &mut dyn Engine) -> Line<'a> {
-        if !self.stats {
-            return line;
-        }
-        let effort = engine.take_effort();
-        effort.iter().fold(line.field("stats", &effort), |line, (name, value)| {
-            line.word(format!("{name}={value}"))
-        })
+        line.effort(self.stats.then(|| engine.take_effort()).as_ref())
     }
 
     /// The runs of records that an engine may take together. Effort is told apart only one at a time.

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Board, Page};
 use crate::cli::status::Status;
+use cluesat::engine::Effort;
 use cluesat::format::{Alphabet, Record, printable};
 use cluesat::model::Rules;
 
@@ -55,6 +56,13 @@ impl Line<'_> {
             self.page.text.extend_from_slice(word.as_ref().as_bytes());
         }
         self
+    }
+
+    /// An engine's effort, if it is known.
+    pub fn effort(self, effort: Option<&Effort>) -> Self {
+        let Some(effort) = effort else { return self };
+        let word = |line: Self, (name, value)| line.word(format!("{name}={value}"));
+        effort.iter().fold(self.field("stats", effort), word)
     }
 
     /// Takes note of the result's outcome and ends the line.

@@ -134,7 +134,8 @@ impl GridClasses {
         })
     }
 
-    fn run_part_after(
+    /// [`Self::run_part`] for the classes that come after a grid.
+    pub(crate) fn run_part_after(
         &self,
         part: usize,
         after: Option<&Grid>,

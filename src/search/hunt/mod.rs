@@ -44,7 +44,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Engine;
-use crate::model::{Budget, Grid, Puzzle, Rules};
+use crate::model::{Budget, Grid, Puzzle, Rules, Stopped};
 use crate::symmetry::Group;
 
 /// A round has one turn for this many since the pool last got better, so that little is wasted on
@@ -103,6 +103,8 @@ pub struct Hunt {
     options: HuntOptions,
     group: Group,
     rng: ChaCha8Rng,
+    /// The classes that are not news.
+    known: FxHashSet<Key>,
     state: HuntState,
 }
 
@@ -125,10 +127,10 @@ impl Hunt {
     ///
     /// # Errors
     /// If a start has pencilmarks or other rules, or counting alone rules out the target.
-    pub fn new(rules: &Rules, mut options: HuntOptions, seed: u64) -> Result<Self, HuntError> {
+    pub fn new(rules: &Rules, options: HuntOptions, seed: u64) -> Result<Self, HuntError> {
         options.check(rules)?;
-        let start = |puzzle: Puzzle| Some(Member(puzzle.to_string(), Origin::Start));
-        let mut round: Vec<_> = options.starts.drain(..).map(start).collect();
+        let start = |puzzle: &Puzzle| Some(Member(puzzle.to_string(), Origin::Start));
+        let mut round: Vec<_> = options.starts.iter().map(start).collect();
         round.resize(round.len().max(1), None);
         let state = HuntState {
             version: Self::VERSION,
@@ -142,7 +144,26 @@ impl Hunt {
             on_target: FxHashSet::default(),
         };
         let (group, rng) = (Group::of(rules), ChaCha8Rng::seed_from_u64(seed));
-        Ok(Self { rules: rules.clone(), options, group, rng, state })
+        Ok(Self { rules: rules.clone(), options, group, rng, known: FxHashSet::default(), state })
+    }
+
+    /// Takes note of the classes of the starts and the known puzzles, before the first turn.
+    pub(crate) fn learn_known(&mut self, budget: &Budget) -> Result<(), Stopped> {
+        for puzzles in [&mut self.options.starts, &mut self.options.known] {
+            while let Some(puzzle) = puzzles.last() {
+                if *puzzle.rules() == self.rules && !puzzle.is_pencilmark() {
+                    budget.check()?;
+                    self.known.insert(key_of(&self.group.form(puzzle, budget)?));
+                }
+                puzzles.pop();
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the class with this canonical form is worth reporting.
+    pub(crate) fn is_news(&self, form: &Puzzle) -> bool {
+        !self.known.contains(&key_of(form))
     }
 
     /// Shows each new record, and each new class that meets the target, to `visit` until it breaks.
@@ -159,6 +180,7 @@ impl Hunt {
         budget: &Budget,
         visit: &mut dyn FnMut(Find) -> ControlFlow<()>,
     ) -> Result<(), HuntError> {
+        self.learn_known(budget)?;
         while !self.is_exhausted() {
             let mut hauls = Vec::new();
             let played: Result<(), HuntError> = (0..self.round()).try_for_each(|turn| {
@@ -244,11 +266,6 @@ impl Hunt {
     /// The clues of the best puzzle reported.
     pub(crate) fn record(&self) -> Option<usize> {
         self.state.record
-    }
-
-    /// How many classes that meet the target have been reported.
-    pub(crate) fn on_target(&self) -> usize {
-        self.state.on_target.len()
     }
 
     /// The turns of all finished rounds.

@@ -24,8 +24,11 @@ pub struct HuntOptions {
     pub goal: Goal,
     /// Besides the records, report every class with this many clues or better.
     pub target: Option<usize>,
-    /// Unique puzzles to start from. With none, the hunt starts from a random one.
+    /// Unique puzzles to start from. With none, the hunt starts from a random one. Their classes are
+    /// not reported.
     pub starts: Vec<Puzzle>,
+    /// Further puzzles whose classes are not reported.
+    pub known: Vec<Puzzle>,
 }
 
 impl HuntOptions {

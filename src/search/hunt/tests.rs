@@ -10,7 +10,8 @@ use crate::search::minimal::redundant_clues;
 use crate::testing::{EXAMPLE_PUZZLE, engine, random_grid, rng, rules};
 
 fn hunt_for(rules: &Rules, goal: Goal, target: usize) -> Hunt {
-    Hunt::new(rules, HuntOptions { goal, target: Some(target), starts: Vec::new() }, 1).unwrap()
+    Hunt::new(rules, HuntOptions { goal, target: Some(target), ..HuntOptions::default() }, 1)
+        .unwrap()
 }
 
 /// Takes the turns last to first, as no caller's order may matter.
@@ -50,7 +51,7 @@ fn hunts_reach_the_known_extremes_with_minimal_puzzles() {
     ];
     for (rules, goal, target) in cases {
         let mut hunt = hunt_for(&rules, goal, target);
-        let finds = until(&mut hunt, |hunt| hunt.on_target() > 0);
+        let finds = until(&mut hunt, |hunt| hunt.state.on_target.len() > 0);
         assert_eq!(hunt.record(), Some(target));
         assert_minimal(&finds, EngineKind::Varisat);
     }
@@ -83,7 +84,7 @@ fn a_resumed_hunt_goes_on_as_the_unbroken_one_does() {
 #[test]
 fn a_large_board_descends_by_singles_and_still_reports_minimal_puzzles() {
     let mut hunt = hunt_for(&rules(10, &[]), Goal::Fewest, 26);
-    let finds = until(&mut hunt, |hunt| hunt.on_target() > 0);
+    let finds = until(&mut hunt, |hunt| hunt.state.on_target.len() > 0);
     assert!(finds[0].puzzle.clue_count() > 28);
     assert_minimal(&finds, EngineKind::Native);
 }
@@ -116,7 +117,7 @@ fn starts_are_checked_and_reported() {
 #[test]
 fn targets_that_counting_rules_out_are_refused() {
     let is_refused = |goal, target| {
-        let options = HuntOptions { goal, target: Some(target), starts: Vec::new() };
+        let options = HuntOptions { goal, target: Some(target), ..HuntOptions::default() };
         matches!(Hunt::new(&rules(9, &[]), options, 1), Err(HuntError::Impossible(_)))
     };
     assert!(is_refused(Goal::Fewest, 7) && !is_refused(Goal::Fewest, 8));
@@ -126,7 +127,7 @@ fn targets_that_counting_rules_out_are_refused() {
 #[test]
 fn one_call_plays_the_rounds_until_a_break_or_the_budget_ends_it() {
     let new = || hunt_for(&rules(6, &[]), Goal::Fewest, 10);
-    let expected = until(&mut new(), |hunt| hunt.on_target() > 5);
+    let expected = until(&mut new(), |hunt| hunt.state.on_target.len() > 5);
     let (native, budget, mut finds) =
         (&mut *engine(EngineKind::Native), Budget::unlimited(), Vec::new());
     let mut keep_5 = |find| {

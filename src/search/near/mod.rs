@@ -44,6 +44,11 @@ use crate::simd::Level;
 
 /// From this many added clues on, the puzzles with the same removed clues are too many for one part.
 const SPLIT_FROM: usize = 3;
+/// A stretch of a part ends once it has tried this many sets of added clues.
+const SETS_IN_A_STRETCH: usize = 1 << 13;
+
+/// Where a part goes on: for each added clue, its place among those that could come next.
+pub(crate) type Path = Vec<usize>;
 
 /// Why a puzzle cannot be the start of a search.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -153,15 +158,40 @@ impl Neighbourhood {
         budget: &Budget,
         visit: &mut dyn FnMut(Puzzle, Grid) -> ControlFlow<()>,
     ) -> Result<(), EngineError> {
+        self.run_within(usize::MAX, part, &[], engine, budget, visit).map(drop)
+    }
+
+    /// [`Self::run_part`] for one stretch, from a path that an earlier one gave or from the empty
+    /// path. Gives the next path, unless the part is over.
+    pub(crate) fn run_stretch(
+        &self,
+        part: usize,
+        from: &[usize],
+        engine: &mut dyn Engine,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Puzzle, Grid) -> ControlFlow<()>,
+    ) -> Result<Option<Path>, EngineError> {
+        self.run_within(SETS_IN_A_STRETCH, part, from, engine, budget, visit)
+    }
+
+    fn run_within(
+        &self,
+        allowance: usize,
+        part: usize,
+        from: &[usize],
+        engine: &mut dyn Engine,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Puzzle, Grid) -> ControlFlow<()>,
+    ) -> Result<Option<Path>, EngineError> {
         assert!(part < self.parts(), "there is no part {part}");
         let base = self.base(part / self.splits);
         if self.add > base.rules().cell_count() - base.clue_count() {
-            return Ok(());
+            return Ok(None);
         }
-        let mut walk =
-            Walk { start: &self.start, sieve: Sieve::new(Level::current(), budget), engine, visit };
+        let sieve = Sieve::new(Level::current(), budget);
+        let mut walk = Walk { start: &self.start, sieve, engine, visit, allowance };
         let first_cell = (self.splits > 1).then(|| Cell::new(part % self.splits));
-        walk.extend(&base, self.add, None, first_cell).map(|_| ())
+        Ok(walk.extend(&base, self.add, None, first_cell, from)?.break_value().flatten())
     }
 
     /// The start without the clues of the removal with this number, in lexicographic order.
@@ -198,17 +228,21 @@ struct Walk<'a> {
     sieve: Sieve,
     engine: &'a mut dyn Engine,
     visit: &'a mut dyn FnMut(Puzzle, Grid) -> ControlFlow<()>,
+    /// The sets of added clues that may still be tried.
+    allowance: usize,
 }
 
 impl Walk<'_> {
     /// Adds `add` clues of `among` to `base`, in ascending order so that each set is met once.
+    /// A break holds the path to go on from, unless the caller wants no more.
     fn extend(
         &mut self,
         base: &Puzzle,
         add: usize,
         among: Option<&[Clue]>,
         first_cell: Option<Cell>,
-    ) -> Result<ControlFlow<()>, EngineError> {
+        from: &[usize],
+    ) -> Result<ControlFlow<Option<Path>>, EngineError> {
         let may_add = |clue: Clue| {
             let is_listed = among.is_none_or(|clues| clues.binary_search(&clue).is_ok());
             is_listed && first_cell.is_none_or(|first| clue.cell() >= first)
@@ -230,19 +264,27 @@ impl Walk<'_> {
                 // A clue that makes the puzzle unique already would leave the others redundant.
                 let mut open = self.sieve.sort(self.engine, base, may_add)?.multiple;
                 self.sieve.drop_those_implying(base, &mut open)?;
-                for (index, &clue) in open.iter().enumerate() {
+                let (&first, mut below) = from.split_first().unwrap_or((&0, &[]));
+                for (index, &clue) in open.iter().enumerate().skip(first) {
                     let later = &open[index + 1..];
                     if later.len() < add - 1 || first_cell.is_some_and(|cell| clue.cell() > cell) {
                         break;
                     }
-                    if self.extend(&with(base, clue), add - 1, Some(later), None)?.is_break() {
-                        return Ok(ControlFlow::Break(()));
+                    if self.allowance == 0 {
+                        return Ok(ControlFlow::Break(Some(vec![index])));
+                    }
+                    let from = std::mem::take(&mut below);
+                    self.allowance -= usize::from(from.is_empty());
+                    let flow = self.extend(&with(base, clue), add - 1, Some(later), None, from)?;
+                    if let ControlFlow::Break(path) = flow {
+                        return Ok(ControlFlow::Break(path.map(|p| [&[index], &p[..]].concat())));
                     }
                 }
                 Vec::new()
             }
         };
-        Ok(found.into_iter().try_for_each(|(puzzle, solution)| (self.visit)(puzzle, solution)))
+        let flow = found.into_iter().try_for_each(|(puzzle, grid)| (self.visit)(puzzle, grid));
+        Ok(flow.map_break(|()| None))
     }
 
     /// The one clue that turns `base` back into the start, if there is one.

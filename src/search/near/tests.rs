@@ -195,3 +195,27 @@ fn one_call_shows_each_neighbour_once_until_it_is_told_to_stop() {
         assert_eq!(found, expected[..wanted.min(expected.len())]);
     }
 }
+
+#[test]
+fn stretches_of_any_length_add_up_to_the_whole_part() {
+    let start = minimal_in(&random_grid(&rules(4, &[]), &mut rng(5)), 5);
+    let (near, budget) = (Neighbourhood::new(&start, 3, 4).unwrap(), &Budget::unlimited());
+    let whole = neighbours(&start, 3, 4, EngineKind::Native);
+    let mut engine = engine(EngineKind::Native);
+    for allowance in [1, 7] {
+        let (mut found, mut stretches) = (Vec::new(), 0);
+        let keep = &mut |puzzle, _| {
+            found.push(puzzle);
+            ControlFlow::Continue(())
+        };
+        for part in 0..near.parts() {
+            let mut path = Some(Vec::new());
+            while let Some(from) = path {
+                path = near.run_within(allowance, part, &from, &mut *engine, budget, keep).unwrap();
+                stretches += 1;
+            }
+        }
+        assert!(stretches > near.parts() && !whole.is_empty());
+        assert_eq!(found, whole);
+    }
+}

@@ -8,6 +8,7 @@
 
 use std::ops::ControlFlow;
 
+use super::stretch::{Allowance, Branch};
 use super::{Halt, ScanStats};
 use crate::engine::{Engine, Verdict};
 use crate::model::{Budget, Cell, Clue, Grid, Puzzle};
@@ -33,6 +34,7 @@ pub(crate) struct Judge<'a> {
     pub(super) budget: &'a Budget,
     found: &'a mut dyn FnMut(Puzzle) -> ControlFlow<()>,
     pub(crate) stats: ScanStats,
+    pub(super) allowance: Allowance,
     pub(super) pool: &'a [Board],
     pub(super) learnt: Vec<Board>,
 }
@@ -45,7 +47,14 @@ impl<'a> Judge<'a> {
         budget: &'a Budget,
         found: &'a mut dyn FnMut(Puzzle) -> ControlFlow<()>,
     ) -> Self {
-        Self { grid, engine, budget, found, stats: ScanStats::default(), pool, learnt: Vec::new() }
+        let (stats, allowance) = (ScanStats::default(), Allowance::UNLIMITED);
+        Self { grid, engine, budget, found, stats, allowance, pool, learnt: Vec::new() }
+    }
+
+    /// Adds a branch to what a pause leaves.
+    #[cold]
+    pub(super) fn leave(&self, halt: Halt, clues: Board, live: Board) -> Halt {
+        halt.leaving(|| Branch::of(self.grid.rules(), cells_of(clues), cells_of(live)))
     }
 
     /// An unavoidable set that the clues miss. If there is none and they are minimal, they are reported.

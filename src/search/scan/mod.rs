@@ -31,6 +31,7 @@ pub(crate) mod judge;
 pub(crate) mod lanes;
 mod plan;
 mod split;
+mod stretch;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -40,6 +41,8 @@ use std::ops::{AddAssign, ControlFlow};
 use serde::{Deserialize, Serialize};
 
 use self::plan::{Method, Plan};
+pub(crate) use self::stretch::Frontier;
+use self::stretch::{Allowance, Branch, Stretch};
 use crate::engine::{Engine, EngineError};
 use crate::model::{Budget, Cell, Clue, Grid, Puzzle, Stopped};
 use crate::symmetry::{AutomorphismError, Group};
@@ -110,7 +113,20 @@ impl AddAssign for ScanStats {
 pub(crate) enum Halt {
     /// The caller wants no more puzzles.
     Enough,
+    /// The allowance is used up, and this is left.
+    Paused(Frontier),
     Error(EngineError),
+}
+
+impl Halt {
+    /// Adds to a pause what a level above it has left.
+    #[cold]
+    fn leaving(mut self, rest: impl FnOnce() -> Branch) -> Self {
+        if let Self::Paused(frontier) = &mut self {
+            frontier.push(rest());
+        }
+        self
+    }
 }
 
 impl<E: Into<EngineError>> From<E> for Halt {
@@ -171,12 +187,42 @@ impl Scan {
         budget: &Budget,
         found: &mut dyn FnMut(Puzzle) -> ControlFlow<()>,
     ) -> Result<ScanStats, EngineError> {
+        let whole = self.run_within(Allowance::UNLIMITED, part, None, engine, budget, found);
+        whole.map(|(stats, _)| stats)
+    }
+
+    /// [`Self::run_part`] for one stretch, from the part's start or from a frontier that an earlier
+    /// stretch gave. Gives the next frontier, unless the part is over.
+    pub(crate) fn run_stretch(
+        &self,
+        part: usize,
+        from: Option<Frontier>,
+        engine: &mut dyn Engine,
+        budget: &Budget,
+        found: &mut dyn FnMut(Puzzle) -> ControlFlow<()>,
+    ) -> Result<(ScanStats, Option<Frontier>), EngineError> {
+        let is_tuned = !matches!(self.plan, Plan::Plain(..));
+        let allowance = Allowance::of_a_stretch(self.grid.rules(), is_tuned);
+        self.run_within(allowance, part, from, engine, budget, found)
+    }
+
+    fn run_within(
+        &self,
+        allowance: Allowance,
+        part: usize,
+        from: Option<Frontier>,
+        engine: &mut dyn Engine,
+        budget: &Budget,
+        found: &mut dyn FnMut(Puzzle) -> ControlFlow<()>,
+    ) -> Result<(ScanStats, Option<Frontier>), EngineError> {
         budget.check()?;
         let report = &mut |puzzle: Puzzle| {
             if self.reports(part, &puzzle) { found(puzzle) } else { ControlFlow::Continue(()) }
         };
-        match self.plan.run_part(&self.grid, self.max_clues, part, engine, budget, report) {
-            (Ok(()) | Err(Halt::Enough), stats) => Ok(stats),
+        let stretch = Stretch { part, from, allowance, max_clues: self.max_clues };
+        match self.plan.run(&self.grid, stretch, engine, budget, report) {
+            (Ok(()) | Err(Halt::Enough), stats) => Ok((stats, None)),
+            (Err(Halt::Paused(frontier)), stats) => Ok((stats, Some(frontier))),
             (Err(Halt::Error(error)), _) => Err(error),
         }
     }

@@ -8,6 +8,7 @@ use super::hitting::{self, Hitting};
 use super::judge::{Board, Judge, board_of, cells_of};
 use super::lanes::with_lanes;
 use super::split::Tree;
+use super::stretch::Stretch;
 use super::walk::Walk;
 use super::{Halt, ScanStats, harvest};
 use crate::engine::Engine;
@@ -97,29 +98,34 @@ impl Plan {
     }
 
     /// Shows each minimal puzzle that belongs to a part, and perhaps some that belong to others.
-    pub(super) fn run_part(
+    /// The parts of a scan by bands are small, and never pause.
+    pub(super) fn run(
         &self,
         grid: &Grid,
-        max_clues: usize,
-        part: usize,
+        stretch: Stretch,
         engine: &mut dyn Engine,
         budget: &Budget,
         found: &mut dyn FnMut(Puzzle) -> ControlFlow<()>,
     ) -> (Result<(), Halt>, ScanStats) {
+        let Stretch { part, allowance, max_clues, .. } = stretch;
         match self {
             Self::Plain(sets, tree) => {
-                let branch = tree.leaf(part);
                 let mut walk = Walk::new(grid, sets.clone(), engine, budget, found);
-                (walk.run(&branch.clues, &branch.live, max_clues), walk.stats)
+                walk.allowance = allowance;
+                let outcome = stretch.each_branch(tree.leaf(part), |branch| {
+                    walk.run(&branch.clues, &branch.live, max_clues)
+                });
+                (outcome, walk.stats)
             }
             Self::Hitting(level, pool, tree) => {
-                let branch = tree.leaf(part);
-                let [clues, live] =
-                    [&branch.clues, &branch.live].map(|row| board_of(family::cells(row)));
-                let left = max_clues - clues.count_ones() as usize;
                 let judge = &mut Judge::new(grid, pool, engine, budget, found);
-                let outcome =
-                    with_lanes!(level, |lanes| Hitting::new(lanes, judge).run(clues, live, left));
+                judge.allowance = allowance;
+                let outcome = stretch.each_branch(tree.leaf(part), |branch| {
+                    let [clues, live] =
+                        [&branch.clues, &branch.live].map(|row| board_of(family::cells(row)));
+                    let left = max_clues - clues.count_ones() as usize;
+                    with_lanes!(level, |lanes| Hitting::new(lanes, judge).run(clues, live, left))
+                });
                 (outcome, judge.stats)
             }
             Self::Bands(level, bands) => {

@@ -10,13 +10,12 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::family::{self, Family};
+use super::stretch::Branch;
 use crate::model::{Budget, Cell, Stopped};
 
-/// The clue sets that hold `clues` and otherwise only `live` cells.
 #[derive(Debug)]
-pub(super) struct Branch {
-    pub(super) clues: Vec<u64>,
-    pub(super) live: Vec<u64>,
+struct Node {
+    branch: Branch,
     /// `None` for a leaf.
     children: Option<Range<usize>>,
 }
@@ -38,7 +37,7 @@ impl Branch {
 
 #[derive(Debug)]
 pub(super) struct Tree {
-    branches: Vec<Branch>,
+    nodes: Vec<Node>,
     leaves: Vec<usize>,
 }
 
@@ -57,7 +56,7 @@ impl Tree {
         budget: &Budget,
     ) -> Result<Self, Stopped> {
         let (clues, live) = (vec![0; sets.width()], family::row_of(sets.width(), cells));
-        let mut branches = vec![Branch { clues, live, children: None }];
+        let mut nodes = vec![Node { branch: Branch { clues, live }, children: None }];
         let mut open = BinaryHeap::from([(0, 0)]);
         let mut unhit = sets.clone();
         let mut leaf_count = 1;
@@ -65,7 +64,7 @@ impl Tree {
             && let Some((_, index)) = open.pop()
         {
             budget.check()?;
-            let (clues, mut live) = (branches[index].clues.clone(), branches[index].live.clone());
+            let Branch { clues, mut live } = nodes[index].branch.clone();
             let chosen = family::cells(&clues).collect_vec();
             unhit.select(sets, |set| !family::intersects(set, &clues));
             let Some(set) = unhit.narrowest(&live).filter(|_| chosen.len() < max_clues) else {
@@ -73,23 +72,23 @@ impl Tree {
             };
             let fixes_clues = |map: &&Vec<Cell>| chosen.iter().all(|&c| map[c.index()] == c);
             let stabiliser = automorphisms.iter().filter(fixes_clues).collect_vec();
-            let first = branches.len();
+            let first = nodes.len();
             for cell in family::cells(&set) {
                 if !family::contains(&live, cell) {
                     continue;
                 }
                 family::remove(&mut live, cell);
-                let mut child = Branch { clues: clues.clone(), live: live.clone(), children: None };
+                let mut child = Branch { clues: clues.clone(), live: live.clone() };
                 family::insert(&mut child.clues, cell);
-                open.push((child.weight(max_clues), branches.len()));
-                branches.push(child);
+                open.push((child.weight(max_clues), nodes.len()));
+                nodes.push(Node { branch: child, children: None });
                 stabiliser.iter().for_each(|map| family::remove(&mut live, map[cell.index()]));
             }
-            leaf_count = leaf_count + branches.len() - first - 1;
-            branches[index].children = Some(first..branches.len());
+            leaf_count = leaf_count + nodes.len() - first - 1;
+            nodes[index].children = Some(first..nodes.len());
         }
-        let leaves = branches.iter().positions(|branch| branch.children.is_none()).collect();
-        Ok(Self { branches, leaves })
+        let leaves = nodes.iter().positions(|node| node.children.is_none()).collect();
+        Ok(Self { nodes, leaves })
     }
 
     pub(super) fn leaf_count(&self) -> usize {
@@ -97,14 +96,14 @@ impl Tree {
     }
 
     pub(super) fn leaf(&self, index: usize) -> &Branch {
-        &self.branches[self.leaves[index]]
+        &self.nodes[self.leaves[index]].branch
     }
 
     /// The leaf that holds these clues, if any.
     pub(super) fn leaf_of(&self, puzzle: &[u64]) -> Option<usize> {
         let mut index = 0;
-        while let Some(mut children) = self.branches[index].children.clone() {
-            index = children.find(|&child| self.branches[child].holds(puzzle))?;
+        while let Some(mut children) = self.nodes[index].children.clone() {
+            index = children.find(|&child| self.nodes[child].branch.holds(puzzle))?;
         }
         self.leaves.binary_search(&index).ok()
     }

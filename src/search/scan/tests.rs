@@ -7,6 +7,7 @@ use super::family::Family;
 use super::hitting::Hitting;
 use super::judge::{Board, Judge, board_of, cells_of};
 use super::lanes::{Portable, with_lanes};
+use super::stretch::Allowance;
 use super::walk::Walk;
 use super::*;
 use crate::engine::EngineKind;
@@ -219,5 +220,35 @@ fn one_call_ends_at_a_break_and_fails_on_a_spent_budget() {
         budget.cancel();
         assert_eq!(each(engine, &grid, None, &budget, &mut stop), Err(EngineError::Stopped));
         assert_eq!(shown, 1);
+    }
+}
+
+#[test]
+fn stretches_of_any_length_add_up_to_the_whole_scan() {
+    let (engine, budget) = (&mut *testing::engine(EngineKind::Auto), &Budget::unlimited());
+    let rng = &mut testing::rng(9);
+    let small = testing::random_grid(&testing::rules(4, &[]), rng);
+    let large = testing::random_grid(&testing::rules(5, &[Variant::Latin]), rng);
+    for (grid, max_clues) in [(small, 16), (large, 7)] {
+        for method in [Method::Plain, Method::Hitting(Level::current())] {
+            let whole = scan(method, EngineKind::Auto, &grid, &up_to(max_clues));
+            let scan = Scan::with_method(method, &grid, &up_to(max_clues), budget).unwrap();
+            for (nodes, solver_calls) in [(2, u64::MAX), (u64::MAX, 3)] {
+                let (allowance, mut pauses) = (Allowance { nodes, solver_calls }, 0);
+                let found = collect(|found| {
+                    for part in 0..scan.parts() {
+                        let mut next = |from| {
+                            scan.run_within(allowance, part, from, engine, budget, found).unwrap().1
+                        };
+                        pauses +=
+                            std::iter::successors(next(None), |from| next(Some(from.clone())))
+                                .count();
+                    }
+                    true
+                });
+                assert!(pauses > 0 && !whole.is_empty());
+                assert_eq!(sorted(found), whole);
+            }
+        }
     }
 }

@@ -10,6 +10,7 @@
 use std::ops::ControlFlow;
 
 use super::family::{self, Family};
+use super::stretch::{Allowance, Branch};
 use super::{Halt, ScanStats};
 use crate::engine::{Engine, Verdict};
 use crate::model::{Budget, Cell, Clue, Grid, Puzzle};
@@ -26,6 +27,7 @@ pub(super) struct Walk<'a> {
     budget: &'a Budget,
     found: &'a mut dyn FnMut(Puzzle) -> ControlFlow<()>,
     pub(super) stats: ScanStats,
+    pub(super) allowance: Allowance,
     /// Unavoidable sets: those given at the start, then those learnt.
     known: Family,
     clues: Vec<Cell>,
@@ -52,7 +54,20 @@ impl<'a> Walk<'a> {
         found: &'a mut dyn FnMut(Puzzle) -> ControlFlow<()>,
     ) -> Self {
         let (clues, clue_row, private, levels, stats) = Default::default();
-        Self { grid, engine, budget, found, stats, known, clues, clue_row, private, levels }
+        let allowance = Allowance::UNLIMITED;
+        Self {
+            grid,
+            engine,
+            budget,
+            found,
+            stats,
+            allowance,
+            known,
+            clues,
+            clue_row,
+            private,
+            levels,
+        }
     }
 
     /// Reports each minimal puzzle made of `clues` and live cells, with at most `max_clues` in all.
@@ -83,8 +98,20 @@ impl<'a> Walk<'a> {
             unhit.select(&level.unhit, |set| !family::contains(set, cell));
             let live = level.live.clone();
             self.open(unhit, live, max_clues)?;
+            if self.allowance.is_used_by(&self.stats) {
+                return Err(Halt::Paused(self.frontier()));
+            }
         }
         Ok(())
+    }
+
+    fn frontier(&self) -> Vec<Branch> {
+        let open = self.levels.iter().rev().filter(|level| !level.untried.is_empty());
+        open.map(|level| {
+            let clues = self.clues[..level.clue_count].iter().copied();
+            Branch::of(self.grid.rules(), clues, family::cells(&level.live))
+        })
+        .collect()
     }
 
     /// Settles the current clues, or pushes a level that branches on them.

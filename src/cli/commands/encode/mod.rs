@@ -18,6 +18,7 @@ use crate::cli::status::{Failure, Outcome, Status, note};
 use cluesat::encode::{ClueMode, EncodeOptions, Encoder, FormulaSize, Question};
 use cluesat::engine::{Engine, EngineError, least_solution};
 use cluesat::format::Record;
+use cluesat::jobs::Source;
 use cluesat::model::{Budget, Puzzle};
 
 /// Write a puzzle as a DIMACS formula

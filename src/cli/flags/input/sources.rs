@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use crate::cli::stdin::Stdin;
 use cluesat::format::{ReadError, ReadOptions, Reader, Record};
+use cluesat::jobs::Source;
 
 /// The records of several sources, one after another.
 pub struct Input {
@@ -29,30 +30,6 @@ impl Input {
             source_name: "".into(),
             is_cut_short: false,
         }
-    }
-
-    /// Whether a file is among the sources that have not been opened yet.
-    pub fn will_read(&self, file: &Path) -> bool {
-        let Ok(file) = file.canonicalize() else { return false };
-        self.sources.clone().any(|(_, source)| {
-            let path = if source == "-" { Path::new("/dev/stdin") } else { Path::new(&source) };
-            path.canonicalize().is_ok_and(|path| path == file)
-        })
-    }
-
-    /// Whether a source so far could not be opened or read to its end.
-    pub fn is_cut_short(&self) -> bool {
-        self.is_cut_short
-    }
-
-    /// The source of the last record.
-    pub fn source_name(&self) -> Arc<str> {
-        self.source_name.clone()
-    }
-
-    /// The next record, if it is in the same source and there is no waiting for it.
-    pub fn next_if_ready(&mut self) -> Option<Result<Record, ReadError>> {
-        self.reader.as_mut().filter(|reader| reader.has_buffered())?.next()
     }
 
     fn open_source(&mut self, index: usize, source: OsString) -> Result<Reader, ReadError> {
@@ -108,5 +85,19 @@ impl Iterator for Input {
                 }
             }
         }
+    }
+}
+
+impl Source for Input {
+    fn is_cut_short(&self) -> bool {
+        self.is_cut_short
+    }
+
+    fn source_name(&self) -> Arc<str> {
+        self.source_name.clone()
+    }
+
+    fn next_if_ready(&mut self) -> Option<Result<Record, ReadError>> {
+        self.reader.as_mut().filter(|reader| reader.has_buffered())?.next()
     }
 }

@@ -42,6 +42,9 @@ impl<'a, 'j, L: Lanes> Hitting<'a, 'j, L> {
         self.lanes.enter(
             #[inline(always)]
             || {
+                if self.judge.allowance.is_used_by(&self.judge.stats) {
+                    return Err(self.judge.leave(Halt::Paused(Vec::new()), clues, live));
+                }
                 self.judge.stats.nodes += 1;
                 self.judge.budget.check()?;
                 if left > MAX_LEFT && !self.judge.every_clue_is_needed(clues)? {
@@ -88,7 +91,8 @@ impl<'a, 'j, L: Lanes> Hitting<'a, 'j, L> {
         let cells = cells_of(sets[0]).map(|cell| 1 << cell.index());
         for cell in cells.sorted_by_cached_key(|&cell| !weight(cell)) {
             live &= !cell;
-            self.visit(sets, clues | cell, live, left - 1)?;
+            self.visit(sets, clues | cell, live, left - 1)
+                .map_err(|halt| self.judge.leave(halt, clues, live))?;
         }
         Ok(())
     }
@@ -111,11 +115,14 @@ impl<'a, 'j, L: Lanes> Hitting<'a, 'j, L> {
                     let cell = cells & cells.wrapping_neg();
                     (cells, live) = (cells & !cell, live & !cell);
                     let unhit = unhit & !frame.hit_by(cell);
-                    if unhit == 0 {
-                        self.visit(sets, clues | cell, live, left - 1)?;
+                    let below = if unhit == 0 {
+                        self.visit(sets, clues | cell, live, left - 1)
                     } else if let Some(fork) = frame.fork(unhit, live, left - 1) {
-                        self.descend(source, unhit, clues | cell, fork, left - 1)?;
-                    }
+                        self.descend(source, unhit, clues | cell, fork, left - 1)
+                    } else {
+                        continue;
+                    };
+                    below.map_err(|halt| self.judge.leave(halt, clues, live))?;
                 }
                 Ok(())
             },

@@ -6,13 +6,12 @@ use std::sync::Arc;
 use itertools::{Either, Itertools};
 use rayon::prelude::*;
 
-use crate::cli::context::Context;
-use crate::cli::status::Failure;
-use cluesat::engine::{Engine, EngineError, EngineOptions};
-use cluesat::jobs::{Harvest, Row, Run, Tally, Task};
-use cluesat::model::{Budget, Cell, Grid, Puzzle};
-use cluesat::search::scan::{Scan, ScanOptions, ScanStats};
-use cluesat::symmetry::Group;
+use crate::engine::{Engine, EngineError};
+use crate::jobs::run::{Harvest, Run, Tally, Task};
+use crate::jobs::{JobError, Row, Settings};
+use crate::model::{Budget, Cell, Grid, Puzzle};
+use crate::search::scan::{Frontier, Scan, ScanOptions, ScanStats};
+use crate::symmetry::Group;
 
 /// A grid to scan.
 pub struct Subject<T> {
@@ -53,18 +52,18 @@ struct Prepared<T> {
 /// Scans every grid on all cores. The grids must come in ascending order of id.
 pub fn scan_all<S: Scanner>(
     run: &mut Run,
-    context: &Context,
-    engine: &EngineOptions,
+    settings: &Settings,
     scanner: &S,
     subjects: impl Iterator<Item = Result<Subject<S::About>, EngineError>> + Send,
-) -> Result<(), Failure> {
-    let (budget, shard, [a, b, _]) = (&context.budget, run.shard(), run.next_task());
+) -> Result<(), JobError> {
+    let (budget, shard, [a, b, _]) = (&settings.budget, run.shard(), run.next_task());
     let mut subjects = subjects.filter(|subject| !matches!(subject, Ok(s) if s.id < [a, b])).fuse();
     // Setting up a scan can cost as much as running it, so each thread sets one up.
+    let pool = settings.pool()?;
     let prepared = std::iter::from_fn(|| {
-        let batch = subjects.by_ref().take(context.threads).collect_vec();
+        let batch = subjects.by_ref().take(settings.threads).collect_vec();
         let batch = batch.into_par_iter().map(|subject| prepare(scanner, subject?, budget));
-        Some(batch.collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
+        Some(pool.install(|| batch.collect::<Vec<_>>())).filter(|batch| !batch.is_empty())
     });
     let tasks = prepared.flatten().flat_map(|prepared| match prepared {
         Err(error) => Either::Left(std::iter::once(Err(error))),
@@ -78,11 +77,12 @@ pub fn scan_all<S: Scanner>(
             }))
         }
     });
-    let start = || engine.build(budget);
-    run.run_tasks(context.threads, budget, tasks, start, |engine, (prepared, part), harvest| {
-        run_part(scanner, &prepared, part, engine.as_mut(), budget, harvest)
-    })?;
-    Ok(())
+    let start = || settings.build_engine();
+    run.run_tasks(settings, tasks, start, |engine, (prepared, part), harvest| {
+        harvest.in_stretches(|harvest, from| {
+            run_stretch(scanner, &prepared, (part, from), engine.as_mut(), budget, harvest)
+        })
+    })
 }
 
 fn prepare<S: Scanner>(
@@ -94,32 +94,31 @@ fn prepare<S: Scanner>(
     Ok(Arc::new(Prepared { scan: Scan::new(&subject.grid, &options, budget)?, subject }))
 }
 
-fn run_part<S: Scanner>(
+fn run_stretch<S: Scanner>(
     scanner: &S,
     Prepared { subject, scan }: &Prepared<S::About>,
-    part: usize,
+    (part, from): (usize, Option<Frontier>),
     engine: &mut dyn Engine,
     budget: &Budget,
     harvest: &mut Harvest,
-) -> Result<(), EngineError> {
-    if part == 0 {
+) -> Result<Option<Frontier>, EngineError> {
+    if part == 0 && from.is_none() {
         scanner.count(subject, harvest);
     }
     if part >= scan.parts() {
-        return Ok(());
+        return Ok(None);
     }
     let mut outcome = Ok(());
-    let stats = scan.run_part(part, engine, budget, &mut |puzzle| match scanner
-        .rows(subject, puzzle, harvest)
-    {
+    let found = &mut |puzzle| match scanner.rows(subject, puzzle, harvest) {
         Ok(rows) => rows.into_iter().try_for_each(|row| harvest.push(row)),
         Err(error) => {
             outcome = Err(error);
             ControlFlow::Break(())
         }
-    })?;
+    };
+    let (stats, frontier) = scan.run_stretch(part, from, engine, budget, found)?;
     count_effort(harvest.tally.group("stats"), stats);
-    outcome
+    outcome.map(|()| frontier)
 }
 
 /// A grid's automorphisms. Having too many is a failure, as more time would not help.

@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 use itertools::Either;
 use num_bigint::BigUint;
 
-use super::Census;
-use crate::cli::search::scans::Subject;
-use cluesat::engine::{EngineError, EngineKind, EngineOptions};
-use cluesat::jobs::Shard;
-use cluesat::model::{Budget, Clue, Grid, Puzzle, Rules};
-use cluesat::search::grids::GridClasses;
+use super::census::GridScans;
+use super::scans::Subject;
+use crate::engine::{EngineError, EngineKind, EngineOptions};
+use crate::jobs::Shard;
+use crate::model::{Budget, Clue, Grid, Puzzle, Rules};
+use crate::search::grids::GridClasses;
 
 /// The most classes of grid that are listed ahead of their scans.
 const BATCH: usize = 256;
@@ -54,9 +54,9 @@ pub fn one_of_each(
 }
 
 /// The grids whose first row is in order, as the plain backtracker lists them on its own thread.
-pub(super) fn every_grid(
+pub fn every_grid(
     rules: &Rules,
-    census: &Census,
+    census: &GridScans,
     shard: Shard,
 ) -> impl Iterator<Item = Subjects> + Send {
     let mut first_row = Puzzle::empty(rules);

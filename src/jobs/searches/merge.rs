@@ -6,12 +6,48 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::log::StoredRows;
-use super::{Checkpoint, Run, RunError, RunOptions, Tally};
+use super::{Search, in_one_piece};
+use crate::jobs::run::{Checkpoint, Identity, Run, StoredRows, Tally};
+use crate::jobs::{JobError, Observer, Row, Settings, Storage, Summary};
 use crate::model::Budget;
 
+/// Joins the folders of a search's shards into just what the search gives in one piece.
+///
+/// Missing, doubled, mismatched, unfinished and damaged shards are refused.
+/// [`FromRow`](crate::jobs::FromRow) turns its rows into the search's own kind of result.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Merge {
+    /// The result folder of each shard, in any order.
+    pub shards: Vec<PathBuf>,
+}
+
+impl Merge {
+    /// A merge of these folders.
+    pub fn new(shards: Vec<PathBuf>) -> Self {
+        Self { shards }
+    }
+}
+
+impl Search for Merge {
+    type Found = Row;
+
+    fn run_rows(
+        &self,
+        settings: &Settings,
+        storage: &Storage,
+        observer: &mut dyn Observer<Row>,
+    ) -> Result<Summary, JobError> {
+        in_one_piece(storage, "a merge")?;
+        let shards = Shards::open(&self.shards)?;
+        let (search, seed) = (shards.search.clone(), shards.seed);
+        let identity = Identity { search, seed, is_seeded: seed.is_some(), ..Identity::new("") };
+        identity.run(settings, storage, observer, |run, own| shards.merge_into(run, &own.budget))
+    }
+}
+
 /// Every shard of one search, each once and each complete.
-pub struct Shards {
+struct Shards {
     search: Value,
     seed: Option<u64>,
     tally: Tally,
@@ -19,11 +55,10 @@ pub struct Shards {
 }
 
 impl Shards {
-    /// Opens result folders. Refuses missing, doubled, mismatched, unfinished and damaged shards.
-    pub fn open(folders: &[PathBuf]) -> Result<Self, RunError> {
+    fn open(folders: &[PathBuf]) -> Result<Self, JobError> {
         let load = |folder: &Path| {
             Checkpoint::load(folder)?
-                .ok_or_else(|| RunError::refused(folder, "no result folder is here"))
+                .ok_or_else(|| JobError::refused(folder, "no result folder is here"))
         };
         let first_folder = folders.first().map_or(Path::new(""), |folder| folder);
         let first = load(first_folder)?;
@@ -43,11 +78,11 @@ impl Shards {
                 } else if !checkpoint.complete {
                     format!("shard {shard} is not complete. Run it again to resume it")
                 } else {
-                    logs.push(StoredRows::open(folder, checkpoint.log)?);
+                    logs.push(checkpoint.rows(folder)?);
                     tally.join(checkpoint.tally);
                     continue;
                 };
-            return Err(RunError::refused(folder, fault));
+            return Err(JobError::refused(folder, fault));
         }
         let lacking = count - seen.len() as u64;
         if lacking > 0 {
@@ -55,25 +90,19 @@ impl Shards {
             let more = if lacking > 10 { ", …" } else { "" };
             let cause =
                 format!("of this search's {count} shards, {lacking} missing: {named}{more}");
-            return Err(RunError::refused(first_folder, cause));
+            return Err(JobError::refused(first_folder, cause));
         }
         Ok(Self { search: first.search, seed: first.seed, tally, logs })
     }
 
-    /// The options of the same search in one piece.
-    pub fn options(&self) -> RunOptions {
-        let (search, seed) = (self.search.clone(), self.seed);
-        RunOptions { search, seed, is_seeded: seed.is_some(), ..RunOptions::default() }
-    }
-
-    /// Gives a run that was started with [`Self::options`] the rows and figures of the whole search.
-    pub fn merge_into(self, run: &mut Run, budget: &Budget) -> Result<(), RunError> {
+    /// Gives a run the rows and figures of the whole search.
+    fn merge_into(self, run: &mut Run, budget: &Budget) -> Result<(), JobError> {
         if run.is_complete() {
             return Ok(());
         }
         if run.next_task() != [0; 3] || run.rows() > 0 {
             let cause = "the folder holds an unfinished run of this search. Merge into a new one";
-            return Err(RunError::refused(run.folder_path(), cause));
+            return Err(JobError::refused(run.folder_path(), cause));
         }
         let rows = self.logs.into_iter().kmerge_by(|a, b| match (a, b) {
             (Ok((a, _)), Ok((b, _))) => a < b,
@@ -82,7 +111,7 @@ impl Shards {
         for stored in rows {
             budget.check()?;
             let (task, row) = stored?;
-            run.emit(task, &row)?;
+            run.emit(task, row)?;
         }
         run.tally().join(self.tally);
         Ok(())

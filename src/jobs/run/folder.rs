@@ -1,81 +1,79 @@
 //! A search's result folder.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::log::{LOG_NAME, Log, StoredRows};
-use super::{Checkpoint, Row, RunError};
+use super::log::Log;
+use super::stored::{LOG_NAME, StoredRows};
+use super::{Checkpoint, Identity};
 use crate::encode::{EncodeOptions, Encoder, Question};
+use crate::jobs::{JobError, Row};
 use crate::model::{BoardError, Grid, Puzzle};
-use crate::store::{AtomicFile, FileError, is_being_written, write_file};
+use crate::store::{self, AtomicFile, FileError, FolderLock};
 
 const SUMMARY_NAME: &str = "summary.json";
 const FORMULAS_NAME: &str = "cnf";
 
-pub(super) struct Folder {
+pub(super) struct ResultFolder {
     pub path: PathBuf,
     pub log: Log,
+    _lock: FolderLock,
 }
 
-impl Folder {
+impl ResultFolder {
     /// Starts a folder at `fresh`, or reopens one of the same search. Gives the checkpoint to go on
     /// from and the rows up to it. A folder that is refused is left as it is.
     pub fn open(
         path: &Path,
+        identity: &Identity,
         fresh: Checkpoint,
-        given_seed: Option<u64>,
-    ) -> Result<(Self, Checkpoint, StoredRows), RunError> {
+    ) -> Result<(Self, Checkpoint, StoredRows), JobError> {
         if path.is_file() {
-            return Err(RunError::refused(path, "this is a file, but the results need a folder"));
+            return Err(JobError::refused(path, "this is a file, but the results need a folder"));
         }
-        fs::create_dir_all(path).map_err(FileError::at(path))?;
-        // Taking the lock may create the log, so look first; and again, in case a run has just ended.
-        stored_checkpoint(path, &fresh, given_seed)?;
-        let mut log = Log::lock(path)?;
-        let stored = stored_checkpoint(path, &fresh, given_seed)?;
+        let lock = FolderLock::acquire(path)?;
+        let stored = stored_checkpoint(path, identity, &fresh)?;
         if stored.is_none() {
             fresh.save(path)?;
         }
         let checkpoint = stored.unwrap_or(fresh);
-        let rows = StoredRows::open(path, checkpoint.log)?;
+        let (log, rows) = Log::open(path, checkpoint.log, checkpoint.gap.as_ref())?;
         if !checkpoint.complete {
             remove_files(path, |name| name == SUMMARY_NAME)?;
         }
-        remove_files(path, is_partial)?;
-        log.rewind(checkpoint.log)?;
-        Ok((Self { path: path.to_owned(), log }, checkpoint, rows))
+        lock.remove_leftovers()?;
+        Ok((Self { path: path.to_owned(), log, _lock: lock }, checkpoint, rows))
     }
 
-    pub fn save(&mut self, checkpoint: &Checkpoint) -> Result<(), FileError> {
+    pub fn save(&mut self, checkpoint: &mut Checkpoint) -> Result<(), FileError> {
         self.log.sync()?;
+        checkpoint.gap = self.log.gap_before(checkpoint.log);
         checkpoint.save(&self.path)
     }
 
     pub fn write_summary(&self, summary: &Value) -> Result<(), FileError> {
-        write_file(&self.path.join(SUMMARY_NAME), |file| {
-            serde_json::to_writer_pretty(&mut *file, summary)?;
-            writeln!(file)
-        })
+        store::write_json(&self.path.join(SUMMARY_NAME), summary)
     }
 
     /// Makes `cnf/` hold the formula of each row's puzzle, and no numbered formula besides.
-    pub fn write_formulas(&self, rows: &[Row]) -> Result<(), RunError> {
+    pub fn write_formulas(&self, rows: &[Row]) -> Result<(), JobError> {
         let folder = self.path.join(FORMULAS_NAME);
-        fs::create_dir_all(&folder).map_err(FileError::at(&folder))?;
+        store::create_folder(&folder)?;
         let number = |name: &str| name.strip_suffix(".cnf")?.parse::<usize>().ok();
         remove_files(&folder, |name| is_partial(name) || number(name) > Some(rows.len()))?;
+        let mut paths = Vec::new();
         for (number, row) in (1..).zip(rows) {
             let encoder =
-                encoder(row).map_err(|e| RunError::refused(&self.path.join(LOG_NAME), e))?;
+                encoder(row).map_err(|e| JobError::refused(&self.path.join(LOG_NAME), e))?;
             let path = folder.join(format!("{number:06}.cnf"));
             let mut file = AtomicFile::create(&path)?;
             encoder.write_dimacs(&mut file).map_err(FileError::at(&path))?;
             file.commit()?;
+            paths.push(path);
         }
-        Ok(())
+        Ok(store::sync_files(paths)?)
     }
 }
 
@@ -91,20 +89,23 @@ fn encoder(row: &Row) -> Result<Encoder, BoardError> {
 /// The folder's checkpoint, or none if the folder is empty.
 fn stored_checkpoint(
     path: &Path,
+    identity: &Identity,
     wanted: &Checkpoint,
-    given_seed: Option<u64>,
-) -> Result<Option<Checkpoint>, RunError> {
-    let Some(stored) = Checkpoint::load(path)? else {
-        if is_empty(path).map_err(FileError::at(path))? {
+) -> Result<Option<Checkpoint>, JobError> {
+    let Some(mut stored) = Checkpoint::load(path)? else {
+        if is_empty(path)? {
             return Ok(None);
         }
         let cause = "the folder is not empty and has no checkpoint. Choose a new or empty one";
-        return Err(RunError::refused(path, cause));
+        return Err(JobError::refused(path, cause));
     };
+    if stored.search != wanted.search && (identity.goes_on_from)(&wanted.search, &stored.search) {
+        (stored.search, stored.complete) = (wanted.search.clone(), false);
+    }
     let other_shard = (stored.shard != wanted.shard)
         .then(|| format!("its shard is {}, not {}", stored.shard, wanted.shard));
-    match stored.difference(&wanted.search, given_seed).or(other_shard) {
-        Some(difference) => Err(RunError::refused(
+    match stored.difference(&wanted.search, identity.seed).or(other_shard) {
+        Some(difference) => Err(JobError::refused(
             path,
             format!("the folder holds a different search: {difference}"),
         )),
@@ -113,16 +114,10 @@ fn stored_checkpoint(
 }
 
 /// Whether a folder has no more than a run leaves that is killed before its first checkpoint.
-fn is_empty(path: &Path) -> io::Result<bool> {
-    for entry in fs::read_dir(path)? {
-        let entry = entry?;
-        let name = entry.file_name();
-        let is_empty_log = name == LOG_NAME && entry.metadata()?.len() == 0;
-        if !is_empty_log && !is_partial(&name.to_string_lossy()) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+fn is_empty(path: &Path) -> Result<bool, FileError> {
+    let is_empty_log =
+        |name: &String| name == LOG_NAME && path.join(name).metadata().is_ok_and(|m| m.len() == 0);
+    Ok(store::file_names(path)?.iter().all(is_empty_log))
 }
 
 fn is_partial(name: &str) -> bool {
@@ -134,7 +129,7 @@ fn remove_files(folder: &Path, is_stale: impl Fn(&str) -> bool) -> Result<(), Fi
         let entry = entry.map_err(FileError::at(folder))?;
         let name = entry.file_name().to_string_lossy().into_owned();
         // The run's own output may be on its way into the folder.
-        if is_stale(&name) && !is_being_written(&name) {
+        if is_stale(&name) && !store::is_being_written(&name) {
             fs::remove_file(entry.path()).map_err(FileError::at(&entry.path()))?;
         }
     }

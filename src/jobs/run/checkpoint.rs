@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -9,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::log::LogMark;
-use super::{RunError, Shard, Tally, TaskId};
+use super::stored::{LOG_NAME, LogMark, StoredRows};
+use super::{Tally, TaskId};
+use crate::jobs::{JobError, Shard};
 use crate::store::{FileError, write_file};
 
 const NAME: &str = "checkpoint.json";
@@ -19,15 +21,21 @@ const PREVIOUS_NAME: &str = "checkpoint.previous.json";
 /// A moment of a search from which it can go on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checkpoint {
-    pub(super) search: Value,
-    pub(super) shard: Shard,
-    pub(super) seed: Option<u64>,
-    pub(super) complete: bool,
+    pub(in crate::jobs) search: Value,
+    pub(in crate::jobs) shard: Shard,
+    pub(in crate::jobs) seed: Option<u64>,
+    pub(in crate::jobs) complete: bool,
     /// Every task before this one is done.
     pub(super) next_task: TaskId,
+    /// Where that task goes on, if some of it is done.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub(super) position: Value,
     pub(super) state: Value,
-    pub(super) tally: Tally,
+    pub(in crate::jobs) tally: Tally,
     pub(super) log: LogMark,
+    /// The bytes of early rows that lie among the rows of `log`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) gap: Option<Range<u64>>,
 }
 
 #[derive(Deserialize)]
@@ -65,7 +73,7 @@ impl Checkpoint {
     }
 
     /// The folder's latest checkpoint. A kill in the middle of a save leaves only the one before.
-    pub(super) fn load(folder: &Path) -> Result<Option<Self>, RunError> {
+    pub(in crate::jobs) fn load(folder: &Path) -> Result<Option<Self>, JobError> {
         for name in [NAME, PREVIOUS_NAME] {
             let path = folder.join(name);
             let bytes = match fs::read(&path) {
@@ -77,10 +85,17 @@ impl Checkpoint {
                 if name == NAME && folder.join(PREVIOUS_NAME).exists() {
                     cause += &format!(". Move this file away to go on from {PREVIOUS_NAME}");
                 }
-                RunError::refused(&path, cause)
+                JobError::refused(&path, cause)
             });
         }
         Ok(None)
+    }
+
+    /// The rows of a complete search in its folder.
+    pub(in crate::jobs) fn rows(&self, folder: &Path) -> Result<StoredRows, JobError> {
+        let path = folder.join(LOG_NAME);
+        self.log.check(&path, &(0..0))?;
+        Ok(StoredRows::up_to(path, self.log))
     }
 
     pub(super) fn save(&self, folder: &Path) -> Result<(), FileError> {
@@ -99,7 +114,7 @@ impl Checkpoint {
     }
 
     /// How this checkpoint's search differs from another, in words. Shards are not compared.
-    pub(super) fn difference(&self, search: &Value, seed: Option<u64>) -> Option<String> {
+    pub(in crate::jobs) fn difference(&self, search: &Value, seed: Option<u64>) -> Option<String> {
         let differs = |key: &str, own: &Value, other: &Value| {
             (own != other).then(|| format!("its {key} is {own}, not {other}"))
         };

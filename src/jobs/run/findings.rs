@@ -3,7 +3,8 @@
 use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Row, Tally};
+use super::Tally;
+use crate::jobs::Row;
 use crate::model::Rules;
 
 pub(super) struct Findings {
@@ -19,6 +20,11 @@ impl Findings {
     pub fn new(max_classes: usize) -> Self {
         let (tally, forms) = Default::default();
         Self { rows: 0, tally, first_classes: Vec::new(), max_classes, forms }
+    }
+
+    /// The canonical forms of the rows that have one.
+    pub fn forms(&self) -> impl Iterator<Item = &str> {
+        self.forms.values().flatten().map(|form| &**form)
     }
 
     /// Counts a row, unless an earlier one had its canonical form.

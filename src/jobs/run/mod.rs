@@ -1,62 +1,49 @@
 //! A search in progress: its rows, its figures, and the last moment that it can resume from.
+//!
+//! A [`Run`] takes a search's results in a fixed order. At each [`Run::mark`] the results so far,
+//! the figures and the search's own state agree with each other, and a checkpoint stores only such
+//! a moment. So a run that is killed anywhere and resumed gives what an unbroken run gives.
 
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+mod checkpoint;
+mod findings;
+mod folder;
+mod identity;
+mod log;
+mod stored;
+mod tally;
+mod tasks;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::findings::Findings;
-use super::folder::Folder;
-use super::{Checkpoint, Row, RunError, Shard, Tally, TaskId, fresh_seed};
+pub use self::checkpoint::Checkpoint;
+use self::findings::Findings;
+use self::folder::ResultFolder;
+pub(super) use self::identity::Identity;
+pub(super) use self::stored::StoredRows;
+pub(super) use self::tally::Tally;
+pub(super) use self::tasks::{Harvest, Task, TaskId};
+use super::observer::stop_if;
+use super::{JobError, Observer, Row, Shard, Storage, Summary, fresh_seed};
 
 /// Saves come early and then ever further apart, so that a kill loses little and a week costs little.
 const SAVE_GAPS: (Duration, Duration) = (Duration::from_millis(100), Duration::from_secs(5));
 
-/// What a run is of, and where it is kept.
-#[derive(Clone, Debug, Default)]
-pub struct RunOptions {
-    /// A JSON object with everything that the results depend on but the seed and the shard.
-    /// A folder is resumed, and shards are merged, only where this is equal.
-    pub search: Value,
-    /// The share of the search to do.
-    pub shard: Shard,
-    /// Whether the results depend on a seed.
-    pub is_seeded: bool,
-    /// The seed, if the user gave one. Otherwise it is the folder's, or a fresh one.
-    pub seed: Option<u64>,
-    /// The result folder.
-    pub out: Option<PathBuf>,
-    /// How many classes get a formula in the folder.
-    pub max_formulas: usize,
-    /// Whether the summary shows the group `stats`, whose figures may depend on the engine.
-    pub show_stats: bool,
-}
-
-/// Who is shown a run's results.
-pub trait Observer: Send {
-    /// Takes a row, stored ones first. Breaking stops the run.
-    fn row(&mut self, row: &Row) -> ControlFlow<()>;
-
-    /// Takes the share of the work that is done, from 0 to 1. Breaking stops the run.
-    fn progress(&mut self, _done: f64) -> ControlFlow<()> {
-        ControlFlow::Continue(())
-    }
-
-    /// Takes a few words on how the search stands. Breaking stops the run.
-    fn message(&mut self, _text: &str) -> ControlFlow<()> {
-        ControlFlow::Continue(())
-    }
-}
-
 /// A search in progress.
-pub struct Run<'a> {
-    observer: &'a mut dyn Observer,
-    folder: Option<Folder>,
+pub(super) struct Run<'a> {
+    observer: &'a mut dyn Observer<Row>,
+    /// Whether the observer has refused a row, and so wants no other.
+    has_had_enough: bool,
+    folder: Option<ResultFolder>,
     /// The last mark.
-    pub(super) checkpoint: Checkpoint,
+    checkpoint: Checkpoint,
     /// The figures since the last mark.
     tally: Tally,
     findings: Findings,
@@ -68,35 +55,38 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     /// Starts a run, or resumes the one in the folder, whose rows the observer is shown again.
-    pub fn start(options: RunOptions, observer: &'a mut dyn Observer) -> Result<Self, RunError> {
-        let RunOptions { search, shard, is_seeded, seed, out, max_formulas, show_stats } = options;
-        let given_seed = seed.filter(|_| is_seeded);
-        let seed = is_seeded.then(|| given_seed.unwrap_or_else(fresh_seed));
+    fn start(
+        identity: &Identity,
+        storage: &Storage,
+        observer: &'a mut dyn Observer<Row>,
+    ) -> Result<Self, JobError> {
+        let (search, shard) = (identity.search.clone(), storage.shard);
+        let seed = identity.is_seeded.then(|| identity.seed.unwrap_or_else(fresh_seed));
         let mut checkpoint = Checkpoint { search, shard, seed, ..Checkpoint::default() };
-        let mut findings = Findings::new(if out.is_some() { max_formulas } else { 0 });
-        let mut folder = None;
-        if let Some(path) = out {
-            let (opened, stored, rows) = Folder::open(&path, checkpoint, given_seed)?;
-            (folder, checkpoint) = (Some(opened), stored);
-            for stored in rows {
-                let (_, row) = stored?;
-                findings.admit(&row);
-                stop_if(observer.row(&row))?;
-            }
+        let (mut folder, mut rows) = (None, None);
+        if let Some(path) = &storage.folder {
+            let (opened, stored, stored_rows) = ResultFolder::open(path, identity, checkpoint)?;
+            (folder, checkpoint, rows) = (Some(opened), stored, Some(stored_rows));
         }
-        let (tally, started) = (Tally::default(), Instant::now());
-        let next_save = started + SAVE_GAPS.0;
-        let remarks = Vec::new();
+        let alphabet = identity.search["alphabet"].as_str().and_then(|name| name.parse().ok());
+        observer.begin(checkpoint.seed, alphabet.unwrap_or_default());
+        let mut findings = Findings::new(if folder.is_some() { storage.max_formulas } else { 0 });
+        for stored in rows.into_iter().flatten() {
+            let (_, row) = stored?;
+            findings.admit(&row);
+            stop_if(observer.result(row))?;
+        }
         Ok(Self {
             observer,
+            has_had_enough: false,
             folder,
             checkpoint,
-            tally,
+            tally: Tally::default(),
             findings,
-            remarks,
-            show_stats,
-            started,
-            next_save,
+            remarks: Vec::new(),
+            show_stats: storage.stats,
+            started: Instant::now(),
+            next_save: Instant::now() + SAVE_GAPS.0,
         })
     }
 
@@ -125,15 +115,30 @@ impl<'a> Run<'a> {
         self.findings.rows
     }
 
+    /// The canonical forms of the rows so far.
+    pub fn forms(&self) -> impl Iterator<Item = &str> {
+        self.findings.forms()
+    }
+
+    /// The stored rows that come after the last mark of an earlier run, and have not been emitted again.
+    pub fn early_rows(&self) -> impl Iterator<Item = &Row> {
+        self.folder.iter().flat_map(|folder| folder.log.early_rows())
+    }
+
+    /// The early row that `row` would take the place of.
+    pub fn early_twin(&self, row: &Row) -> Option<&Row> {
+        self.folder.as_ref()?.log.early_twin(row)
+    }
+
     /// The state of the last [`Self::mark`], if there is one.
-    pub fn state<T: DeserializeOwned>(&self) -> Result<Option<T>, RunError> {
+    pub fn state<T: DeserializeOwned>(&self) -> Result<Option<T>, JobError> {
         Option::deserialize(&self.checkpoint.state).map_err(|cause| {
             let cause = format!("the checkpoint's state does not fit: {cause}");
-            RunError::refused(self.folder_path(), cause)
+            JobError::refused(self.folder_path(), cause)
         })
     }
 
-    pub(super) fn folder_path(&self) -> &Path {
+    pub fn folder_path(&self) -> &Path {
         self.folder.as_ref().map_or(Path::new(""), |folder| &folder.path)
     }
 
@@ -148,24 +153,34 @@ impl<'a> Run<'a> {
     }
 
     /// Reports a row of a task, and tells whether it was new. Tasks must come in ascending order.
-    pub fn emit(&mut self, task: TaskId, row: &Row) -> Result<bool, RunError> {
-        if !self.findings.admit(row) {
+    pub fn emit(&mut self, task: TaskId, row: Row) -> Result<bool, JobError> {
+        if !self.findings.admit(&row) {
             return Ok(false);
         }
         if let Some(folder) = &mut self.folder {
-            folder.log.append(row, (self.checkpoint.shard.count() > 1).then_some(task))?;
+            folder.log.append(&row, (self.checkpoint.shard.count() > 1).then_some(task))?;
         }
-        stop_if(self.observer.row(row)).map(|()| true)
+        self.show(row).map(|()| true)
+    }
+
+    fn show(&mut self, row: Row) -> Result<(), JobError> {
+        self.has_had_enough = self.has_had_enough || self.observer.result(row).is_break();
+        if self.has_had_enough { Err(JobError::Stopped(None)) } else { Ok(()) }
     }
 
     /// Shows the share of the work that is done, from 0 to 1.
-    pub fn progress(&mut self, done: f64) -> Result<(), RunError> {
+    pub fn progress(&mut self, done: f64) -> Result<(), JobError> {
         stop_if(self.observer.progress(done))
     }
 
     /// Shows a few words on how the search stands.
-    pub fn message(&mut self, text: &str) -> Result<(), RunError> {
-        stop_if(self.observer.message(text))
+    pub fn status(&mut self, text: &str) -> Result<(), JobError> {
+        stop_if(self.observer.status(text))
+    }
+
+    /// Shows a remark that a person should get to read.
+    pub fn note(&mut self, text: &str) {
+        self.observer.note(text);
     }
 
     /// Whether a mark made now would be saved. A search with a large state marks only then, and last.
@@ -174,16 +189,22 @@ impl<'a> Run<'a> {
     }
 
     /// Declares that the search can go on from `state` at `next_task`, having emitted and tallied
-    /// just what it has. Whatever comes after the last mark is dropped when a run is resumed.
-    pub fn mark(&mut self, next_task: TaskId, state: &impl Serialize) -> Result<(), RunError> {
+    /// just what it has. Whatever comes after the last mark is done again when a run is resumed.
+    pub fn mark(&mut self, next_task: TaskId, state: &impl Serialize) -> Result<(), JobError> {
+        self.checkpoint.state = json!(state);
+        self.mark_at(next_task, Value::Null)
+    }
+
+    /// [`Self::mark`] with the same state, and a position within the task.
+    fn mark_at(&mut self, next_task: TaskId, position: Value) -> Result<(), JobError> {
         let now = Instant::now();
         self.checkpoint.tally.join(std::mem::take(&mut self.tally));
         (self.checkpoint.next_task, self.checkpoint.complete) = (next_task, false);
-        self.checkpoint.state = json!(state);
+        self.checkpoint.position = position;
         let Some(folder) = &mut self.folder else { return Ok(()) };
         self.checkpoint.log = folder.log.end();
         if now >= self.next_save {
-            folder.save(&self.checkpoint)?;
+            folder.save(&mut self.checkpoint)?;
             let gap = (self.started.elapsed() / 20).clamp(SAVE_GAPS.0, SAVE_GAPS.1);
             self.next_save = Instant::now() + gap.max(now.elapsed() * 10);
         }
@@ -192,21 +213,26 @@ impl<'a> Run<'a> {
 
     /// Saves the last mark, completes the folder, and gives the summary. A search that has ended
     /// without a fault passes true, which stands for a last mark.
-    pub fn finish(mut self, complete: bool) -> Result<Value, RunError> {
+    fn finish(mut self, complete: bool) -> Result<Summary, JobError> {
         if complete {
-            let state = self.checkpoint.state.take();
-            self.mark([u64::MAX; 3], &state)?;
+            self.folder.iter_mut().for_each(|folder| folder.log.drop_early_rows());
+            self.mark_at([u64::MAX; 3], Value::Null)?;
             self.checkpoint.complete = true;
+        }
+        for row in self.early_rows().cloned().collect_vec() {
+            if self.findings.admit(&row) {
+                let _ = self.show(row);
+            }
         }
         let summary = self.summary(complete);
         // A second look at a complete folder takes nothing from it by being cut short.
         let is_news = complete || !self.checkpoint.complete;
         if let Some(folder) = self.folder.as_mut().filter(|_| is_news) {
-            folder.save(&self.checkpoint)?;
+            folder.save(&mut self.checkpoint)?;
             folder.write_formulas(&self.findings.first_classes)?;
             folder.write_summary(&summary)?;
         }
-        Ok(summary)
+        Ok(Summary(summary))
     }
 
     fn summary(&self, complete: bool) -> Value {
@@ -238,8 +264,4 @@ impl<'a> Run<'a> {
         }
         summary
     }
-}
-
-fn stop_if(flow: ControlFlow<()>) -> Result<(), RunError> {
-    if flow.is_break() { Err(RunError::Stopped) } else { Ok(()) }
 }

@@ -19,7 +19,7 @@ enum Figure {
 
 /// Named figures, in named groups to any depth.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally(BTreeMap<String, Figure>);
+pub(in crate::jobs) struct Tally(BTreeMap<String, Figure>);
 
 impl Tally {
     /// Adds to a figure that is printed as a JSON number.

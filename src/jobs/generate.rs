@@ -1,0 +1,147 @@
+//! Random puzzles, made on many threads.
+
+use std::num::NonZeroU64;
+use std::ops::ControlFlow;
+
+use super::observer::stop_if;
+use super::{JobError, Observer, Settings, fresh_seed, in_order};
+use crate::engine::EngineKind;
+use crate::format::Alphabet;
+use crate::model::Rules;
+use crate::search::generate::{GenerateError, GenerateOptions, Generated, Generator, batches};
+
+/// Up to this size puzzles come by the thousand; past it, each is worth keeping unfinished.
+const LARGEST_QUICK: usize = 9;
+const LARGEST_IN_LANES: usize = 16;
+
+/// Makes random puzzles. They depend on the seed, but not on the threads.
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use cluesat::jobs::{Generate, GenerateEnd, Settings};
+/// use cluesat::model::Rules;
+/// use cluesat::search::generate::Generated;
+///
+/// let mut made = Vec::new();
+/// let end = Generate::new(&Rules::classic(6)?, 3).run(&Settings::default(), &mut |one: Generated| {
+///     made.push(one.puzzle);
+///     ControlFlow::Continue(())
+/// })?;
+/// assert_eq!((end, made.len()), (GenerateEnd::Complete, 3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Generate {
+    /// The rules.
+    pub rules: Rules,
+    /// How many puzzles.
+    pub count: u64,
+    /// What they must be like.
+    pub options: GenerateOptions,
+    /// Give up when this many grids in a row yield no puzzle. The default is 10,000, or 20 past 9×9.
+    pub attempts: Option<NonZeroU64>,
+}
+
+/// Why [`Generate`] has made no more puzzles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum GenerateEnd {
+    /// There are as many as were asked for.
+    Complete,
+    /// The rules have no grid.
+    NoGrid,
+    /// This many attempts in a row gave no such puzzle, which proves nothing.
+    GaveUp(u64),
+}
+
+impl Generate {
+    /// A request for some minimal puzzles.
+    pub fn new(rules: &Rules, count: u64) -> Self {
+        Self { rules: rules.clone(), count, options: GenerateOptions::default(), attempts: None }
+    }
+
+    /// Shows each puzzle. Past 9×9, the one that the budget interrupts is shown too: it is unique,
+    /// and its minimality unknown.
+    ///
+    /// # Errors
+    /// If no puzzle can meet the options, the engine fails, or the job is stopped.
+    pub fn run(
+        &self,
+        settings: &Settings,
+        observer: &mut dyn Observer<Generated>,
+    ) -> Result<GenerateEnd, JobError> {
+        let (settings, options) = (&settings.with_own_budget(), &self.options);
+        let seed = settings.seed.unwrap_or_else(fresh_seed);
+        observer.begin(Some(seed), Alphabet::default());
+        let generator = Generator::new(&self.rules, options, seed).map_err(JobError::unfit)?;
+        settings.build_engine()?;
+        let has_lanes = self.rules.size() <= LARGEST_IN_LANES
+            && matches!(settings.engine.kind, EngineKind::Auto | EngineKind::Native);
+        let never_misses =
+            options.min_clues.or(options.max_clues).is_none() && options.grade.is_none();
+        let attempts = if never_misses || self.count == 0 { self.count } else { u64::MAX };
+        let mut tally = Attempts { request: self, observer, made: 0, misses: 0 };
+        let mut ended = Ok(GenerateEnd::Complete);
+        in_order(
+            batches(attempts, has_lanes),
+            settings.threads,
+            4 * settings.threads,
+            || settings.build_engine(),
+            |engine, numbers, _| match engine {
+                Ok(engine) => generator.attempts(engine.as_mut(), numbers, &settings.budget),
+                Err(error) => Err(error.clone().into()),
+            },
+            |outcomes| {
+                let Some(end) = tally.take(outcomes).transpose() else {
+                    return ControlFlow::Continue(());
+                };
+                ended = end;
+                settings.budget.cancel();
+                ControlFlow::Break(())
+            },
+        );
+        ended
+    }
+}
+
+/// Shows the attempts' puzzles until there are enough.
+struct Attempts<'a> {
+    request: &'a Generate,
+    observer: &'a mut dyn Observer<Generated>,
+    made: u64,
+    misses: u64,
+}
+
+impl Attempts<'_> {
+    fn take(
+        &mut self,
+        outcomes: Result<Vec<Option<Generated>>, GenerateError>,
+    ) -> Result<Option<GenerateEnd>, JobError> {
+        let is_quick = self.request.rules.size() <= LARGEST_QUICK;
+        let outcomes = match outcomes {
+            Ok(outcomes) => outcomes,
+            Err(GenerateError::NoGrid) => return Ok(Some(GenerateEnd::NoGrid)),
+            Err(GenerateError::Stopped(unfinished)) => {
+                let _ = unfinished.filter(|_| !is_quick).map(|made| self.observer.result(*made));
+                return Err(JobError::Stopped(None));
+            }
+            Err(error) => return Err(JobError::failed(error)),
+        };
+        let patience = self.request.attempts.map_or(if is_quick { 10_000 } else { 20 }, u64::from);
+        for outcome in outcomes {
+            self.misses += 1;
+            if let Some(made) = outcome {
+                (self.made, self.misses) = (self.made + 1, 0);
+                stop_if(self.observer.result(made))?;
+            }
+            if self.misses >= patience {
+                return Ok(Some(GenerateEnd::GaveUp(self.misses)));
+            } else if self.made == self.request.count {
+                return Ok(Some(GenerateEnd::Complete));
+            }
+        }
+        stop_if(self.observer.progress(self.made as f64 / self.request.count as f64))?;
+        Ok(None)
+    }
+}

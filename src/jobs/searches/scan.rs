@@ -1,0 +1,123 @@
+//! Every minimal puzzle of some grids.
+
+use itertools::Itertools;
+
+use super::inputs::Item;
+use super::scans::{Scanner, Subject, automorphisms, scan_all};
+use super::{Inputs, Search};
+use crate::engine::EngineError;
+use crate::jobs::run::{Harvest, Identity};
+use crate::jobs::{FoundPuzzle, JobError, Observer, Row, Settings, Storage, Summary};
+use crate::model::{Budget, Cell, Grid, Puzzle};
+use crate::search::scan::{self, ScanOptions};
+use crate::symmetry::{Group, Groups};
+
+/// Finds every minimal puzzle of each grid.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scan {
+    /// The grids. A unique puzzle stands for its solution.
+    pub grids: Inputs,
+    /// The most clues that a puzzle may have.
+    pub max_clues: Option<usize>,
+    /// Whether to give one puzzle of each class, without its images under the grid's automorphisms.
+    pub classes: bool,
+    /// Whether automorphisms save work. The puzzles are the same without them.
+    pub symmetry: bool,
+}
+
+impl Scan {
+    /// A scan with no bound.
+    pub fn new(grids: Inputs) -> Self {
+        Self { grids, max_clues: None, classes: false, symmetry: true }
+    }
+}
+
+impl Search for Scan {
+    type Found = FoundPuzzle;
+
+    fn run_rows(
+        &self,
+        settings: &Settings,
+        storage: &Storage,
+        observer: &mut dyn Observer<Row>,
+    ) -> Result<Summary, JobError> {
+        let grids = self.grids.grids(settings)?;
+        let identity = Identity::new("scan")
+            .with_inputs(&grids)
+            .with("max_clues", self.max_clues)
+            .with("classes", self.classes)
+            .with("symmetry", self.symmetry)
+            .with("scan_version", scan::Scan::VERSION);
+        identity.run(settings, storage, observer, |run, settings| {
+            run.tally().count("scans", 0).group("by_clues");
+            run.tally().group("saved").big("puzzles", 0u8);
+            let (shard, count) = (run.shard(), grids.items.len());
+            let is_shared = !shard.is_balanced_by(count as u64);
+            let mut groups = Groups::default();
+            let own = (0..).zip(&grids.items).filter(|&(index, _)| is_shared || shard.owns(index));
+            let subjects = own.map(|(index, item)| {
+                let span = (index as f64 / count as f64, (index + 1) as f64 / count as f64);
+                let group = groups.of(item.value.rules()).clone();
+                let about = About { item, group, automorphisms: Vec::new() };
+                Ok(Subject { id: [index, 0], span, is_shared, grid: item.value.clone(), about })
+            });
+            scan_all(run, settings, &Puzzles { request: self, budget: &settings.budget }, subjects)
+        })
+    }
+}
+
+struct About<'a> {
+    item: &'a Item<'a, Grid>,
+    group: Group,
+    automorphisms: Vec<Vec<Cell>>,
+}
+
+struct Puzzles<'a> {
+    request: &'a Scan,
+    budget: &'a Budget,
+}
+
+impl<'a> Scanner for Puzzles<'a> {
+    type About = About<'a>;
+
+    fn options(&self, subject: &mut Subject<About>) -> Result<ScanOptions, EngineError> {
+        let about = &mut subject.about;
+        about.automorphisms = automorphisms(&about.group, &subject.grid, self.budget)?;
+        let mut options =
+            ScanOptions { max_clues: self.request.max_clues, ..ScanOptions::default() };
+        if self.request.symmetry {
+            options.automorphisms = about.automorphisms.clone();
+        }
+        Ok(options)
+    }
+
+    fn count(&self, _: &Subject<About>, harvest: &mut Harvest) {
+        harvest.tally.count("scans", 1);
+    }
+
+    /// The least puzzle of an orbit stands for its class, however the scan came upon it.
+    fn rows(
+        &self,
+        Subject { grid, about, .. }: &Subject<About>,
+        puzzle: Puzzle,
+        harvest: &mut Harvest,
+    ) -> Result<Vec<Row>, EngineError> {
+        let image = |map: &Vec<Cell>| grid.puzzle_of(puzzle.clues().map(|c| map[c.cell().index()]));
+        let orbit = about.automorphisms.iter().map(image).chain([puzzle.clone()]);
+        let orbit = orbit.sorted().dedup().collect_vec();
+        let least = &orbit[0];
+        let found = if self.request.symmetry { &orbit } else { std::slice::from_ref(&puzzle) };
+        harvest.tally.group("saved").big("puzzles", found.len() - 1);
+        let rows = found.iter().filter_map(|puzzle| {
+            let row = Row::of_puzzle(puzzle).with("solution", grid);
+            match (puzzle == least, self.request.classes) {
+                (true, true) => Some(row.with("orbit", orbit.len().to_string())),
+                (true, false) => Some(row),
+                (false, true) => None,
+                (false, false) => Some(row.with("image_of", least)),
+            }
+        });
+        Ok(rows.map(|row| about.item.label(row)).collect())
+    }
+}
