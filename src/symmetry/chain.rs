@@ -9,10 +9,14 @@ use itertools::Itertools;
 use super::descent::{Descent, Exit, Least, Tree};
 use super::reading::Reading;
 use super::refine::{Stabilisers, stabilisers};
+use super::relabellings::Relabellings;
+use super::structure::Structure;
 use super::{Permutation, compose, identity, orbit};
 use crate::model::{Budget, Rules, Stopped};
 
+/// The symmetries of some rules that relabel no digit, and what the others do to digits.
 pub(super) struct Chain {
+    pub(super) relabellings: Relabellings,
     cell_count: usize,
     generators: Vec<Permutation>,
     levels: Vec<Level>,
@@ -28,13 +32,19 @@ struct Level {
 
 impl Chain {
     pub(super) fn of(rules: &Rules, budget: &Budget) -> Result<Self, Stopped> {
-        let Stabilisers { base, generators } = stabilisers(rules, budget)?;
+        let (structure, cell_count) = (Structure::of(rules, budget)?, rules.cell_count());
+        let Stabilisers { mut base, generators } = stabilisers(&structure, budget)?;
+        let (mut generators, relabelling): (Vec<_>, Vec<_>) =
+            generators.into_iter().partition(|images| images[cell_count..].is_sorted());
+        let relabellings = Relabellings::generated(rules, &structure, &relabelling, budget)?;
+        generators.iter_mut().for_each(|images| images.truncate(cell_count));
+        base.retain(|&point| usize::from(point) < cell_count);
         let level = |&cell: &u16| Level {
             orbit: orbit(cell, fixing(&generators, cell).into_iter()),
             transversal: OnceLock::new(),
         };
         let levels = base.iter().map(level).collect();
-        Ok(Self { cell_count: rules.cell_count(), generators, levels })
+        Ok(Self { relabellings, cell_count, generators, levels })
     }
 
     pub(super) fn generators(&self) -> &[Permutation] {

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::reading::{Pencilmarks, Reading};
+use super::reading::{Class, Givens, Pencilmarks, Reading};
 use crate::model::{Cell, Digit, DigitSet, Grid, Puzzle, Rules};
 
-/// A cell permutation that keeps the regions, with a relabelling of digits.
+/// A cell permutation and a relabelling of digits that together keep some rules.
 ///
 /// It serialises as `cells` and `digits`: the image of each cell, row by row, and of each digit.
 ///
@@ -31,30 +31,59 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
-    /// The symmetry that brings the cell `arrangement[i]` to place `i`, with the least labels.
-    pub(super) fn arranging(puzzle: &Puzzle, arrangement: &[u16]) -> Self {
+    /// The symmetry that brings the cell `arrangement[i]` to place `i`, with the least labels that
+    /// leave each digit in its class.
+    pub(super) fn arranging(puzzle: &Puzzle, arrangement: &[u16], classes: &[DigitSet]) -> Self {
         let rules = puzzle.rules();
         let mut cells = vec![Cell::new(0); arrangement.len()];
         for (place, &cell) in rules.cells().zip(arrangement) {
             cells[usize::from(cell)] = place;
         }
-        let in_order = match puzzle.givens() {
-            Some(givens) => {
-                let read = arrangement.iter().filter_map(|&at| Digit::new(givens[usize::from(at)]));
-                let mut seen = DigitSet::EMPTY;
-                let is_first = |&digit: &Digit| {
-                    let before = seen;
-                    seen.insert(digit);
-                    seen != before
-                };
-                read.chain(rules.digits()).filter(is_first).collect_vec()
-            }
+        let digits = match puzzle.givens() {
+            Some(givens) => Givens::new(givens, false, classes).labels_after(arrangement, rules),
             None => {
-                let classes = digit_classes(puzzle, arrangement.iter().copied());
-                classes.into_iter().flat_map(DigitSet::iter).collect()
+                let mut labels = rules.digits().collect_vec();
+                for class in digit_classes(puzzle, arrangement.iter().copied(), classes) {
+                    let pairs = class.digits.iter().zip(class.labels.iter());
+                    pairs.for_each(|(digit, label)| labels[digit.index()] = label);
+                }
+                labels
             }
         };
-        Self { rules: rules.clone(), cells, digits: invert_digits(&in_order) }
+        Self { rules: rules.clone(), cells, digits }
+    }
+
+    /// The symmetry that permutes the cells and then the digits as one list of points.
+    pub(super) fn of_points(rules: &Rules, images: &[u16]) -> Self {
+        let (cells, digits) = images.split_at(rules.cell_count());
+        Self {
+            rules: rules.clone(),
+            cells: cells.iter().map(|&cell| Cell::new(cell.into())).collect(),
+            digits: digits
+                .iter()
+                .map(|&d| Digit::from_index(usize::from(d) - cells.len()))
+                .collect(),
+        }
+    }
+
+    /// The symmetry that swaps two digits of one class.
+    pub(super) fn swapping(rules: &Rules, a: Digit, b: Digit) -> Self {
+        let mut digits = rules.digits().collect_vec();
+        digits.swap(a.index(), b.index());
+        Self { rules: rules.clone(), cells: rules.cells().collect(), digits }
+    }
+
+    /// The symmetry that applies `first`, and then this one.
+    pub(super) fn after(&self, first: &Self) -> Self {
+        Self {
+            rules: self.rules.clone(),
+            cells: first.cells.iter().map(|cell| self.cells[cell.index()]).collect(),
+            digits: first.digits.iter().map(|digit| self.digits[digit.index()]).collect(),
+        }
+    }
+
+    pub(super) fn moves_cells(&self) -> bool {
+        !self.cells.is_sorted()
     }
 
     /// The image of each cell.
@@ -97,7 +126,7 @@ impl Symmetry {
         Grid::from_valid(&self.rules, self.moved_values(grid.digits()))
     }
 
-    fn moved_values(&self, values: &[u8]) -> Vec<u8> {
+    pub(super) fn moved_values(&self, values: &[u8]) -> Vec<u8> {
         self.moved(values, |value| Digit::new(value).map_or(0, |d| self.digits[d.index()].get()))
     }
 
@@ -123,14 +152,18 @@ pub(super) fn allowed(puzzle: &Puzzle) -> Vec<DigitSet> {
     puzzle.rules().cells().map(|cell| puzzle.allowed(cell)).collect()
 }
 
-/// The classes of digits that no cell tells apart, in the order that reading `cells` labels them.
-pub(super) fn digit_classes(puzzle: &Puzzle, cells: impl Iterator<Item = u16>) -> Vec<DigitSet> {
+/// The parts of the classes of digits that no cell tells apart, as reading `cells` labels them.
+pub(super) fn digit_classes(
+    puzzle: &Puzzle,
+    cells: impl Iterator<Item = u16>,
+    classes: &[DigitSet],
+) -> Vec<Class> {
     let allowed = allowed(puzzle);
-    let mut reading = Pencilmarks::new(&allowed, puzzle.rules().all_digits());
+    let mut reading = Pencilmarks::new(&allowed, classes);
     for cell in cells {
         reading.read(cell);
     }
-    reading.classes().to_vec()
+    reading.into_classes()
 }
 
 impl Serialize for Symmetry {

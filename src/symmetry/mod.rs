@@ -1,7 +1,8 @@
 //! Symmetry groups and canonical forms.
 //!
-//! A symmetry is a cell permutation that maps the set of regions onto itself, together with a
-//! relabelling of digits. A board's canonical form is the least of its images, read row by row
+//! A symmetry is a cell permutation and a relabelling of digits that together map the regions onto
+//! themselves, and the constraints too. Under regions alone, any relabelling will do.
+//! A board's canonical form is the least of its images, read row by row
 //! with blank lowest (row-minlex). No group is ever listed element by element.
 //!
 //! ```
@@ -20,12 +21,15 @@
 mod chain;
 mod count;
 mod descent;
+mod diagram;
 mod group;
 mod lines;
 mod map;
 mod packed;
 mod reading;
 mod refine;
+mod relabellings;
+mod structure;
 #[cfg(test)]
 mod tests;
 

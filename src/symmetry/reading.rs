@@ -1,6 +1,6 @@
 //! Reading a board's cells in some order, under the relabelling that makes the reading least.
 
-use crate::model::{DigitSet, Rules};
+use crate::model::{Digit, DigitSet, Rules};
 
 /// A reading under way. What it has read fixes part of the relabelling.
 pub(super) trait Reading: Clone {
@@ -14,19 +14,55 @@ pub(super) trait Reading: Clone {
     fn read(&mut self, cell: u16) -> Option<Self::Value>;
 }
 
-/// Givens get their labels in order of appearance.
+/// Givens get the labels of their class in order of appearance.
 #[derive(Clone)]
 pub(super) struct Givens<'a> {
     values: &'a [u8],
     /// Whether 0 stands for a digit still to be filled in, and not for a blank.
     is_partial: bool,
     labels: [u8; Rules::MAX_SIZE + 1],
-    used: u8,
+    classes: &'a [DigitSet],
+    used: DigitSet,
 }
 
 impl<'a> Givens<'a> {
-    pub(super) fn new(values: &'a [u8], is_partial: bool) -> Self {
-        Self { values, is_partial, labels: [0; Rules::MAX_SIZE + 1], used: 0 }
+    pub(super) fn new(values: &'a [u8], is_partial: bool, classes: &'a [DigitSet]) -> Self {
+        Self {
+            values,
+            is_partial,
+            labels: [0; Rules::MAX_SIZE + 1],
+            classes,
+            used: DigitSet::EMPTY,
+        }
+    }
+
+    /// Each digit's label once these cells are read. Digits that they lack come last in their class.
+    pub(super) fn labels_after(mut self, cells: &[u16], rules: &Rules) -> Vec<Digit> {
+        for &cell in cells {
+            self.read(cell);
+        }
+        rules.digits().filter_map(|digit| Digit::new(self.take(digit.get())?)).collect()
+    }
+
+    #[inline]
+    fn label(&self, value: u8) -> Option<u8> {
+        match (Digit::new(value), self.labels[usize::from(value)]) {
+            (None, _) => (!self.is_partial).then_some(0),
+            (Some(digit), 0) => {
+                let class = self.classes.iter().find(|class| class.contains(digit))?;
+                (*class - self.used).first().map(Digit::get)
+            }
+            (_, label) => Some(label),
+        }
+    }
+
+    #[inline]
+    fn take(&mut self, value: u8) -> Option<u8> {
+        let label = self.label(value)?;
+        if std::mem::replace(&mut self.labels[usize::from(value)], label) != label {
+            self.used.insert(Digit::new(label)?);
+        }
+        Some(label)
     }
 }
 
@@ -35,37 +71,45 @@ impl Reading for Givens<'_> {
 
     #[inline]
     fn peek(&self, cell: u16) -> Option<u8> {
-        match usize::from(self.values[usize::from(cell)]) {
-            0 => (!self.is_partial).then_some(0),
-            digit if self.labels[digit] == 0 => Some(self.used + 1),
-            digit => Some(self.labels[digit]),
-        }
+        self.label(self.values[usize::from(cell)])
     }
 
     #[inline]
     fn read(&mut self, cell: u16) -> Option<u8> {
-        let label = self.peek(cell)?;
-        self.labels[usize::from(self.values[usize::from(cell)])] = label;
-        self.used = self.used.max(label);
-        Some(label)
+        self.take(self.values[usize::from(cell)])
     }
 }
 
-/// Pencilmarks split the digits into ever smaller classes, with those ruled out first.
+/// Pencilmarks split the classes of digits ever further, with the least labels for those ruled out.
 #[derive(Clone)]
 pub(super) struct Pencilmarks<'a> {
     allowed: &'a [DigitSet],
-    /// The digits that no cell has told apart yet, in the order of their labels.
-    classes: Vec<DigitSet>,
+    classes: Vec<Class>,
+}
+
+/// Digits that no cell has told apart yet, and as many labels for them.
+#[derive(Clone, Copy)]
+pub(super) struct Class {
+    pub(super) digits: DigitSet,
+    pub(super) labels: DigitSet,
+}
+
+impl Class {
+    /// Those of its digits that are allowed, with its highest labels.
+    fn keeping(self, allowed: DigitSet) -> Self {
+        let ruled_out = (self.digits - allowed).len();
+        Self { digits: self.digits & allowed, labels: self.labels.iter().skip(ruled_out).collect() }
+    }
 }
 
 impl<'a> Pencilmarks<'a> {
-    pub(super) fn new(allowed: &'a [DigitSet], digits: DigitSet) -> Self {
-        Self { allowed, classes: vec![digits] }
+    pub(super) fn new(allowed: &'a [DigitSet], classes: &[DigitSet]) -> Self {
+        let classes = classes.iter().map(|&digits| Class { digits, labels: digits }).collect();
+        Self { allowed, classes }
     }
 
-    pub(super) fn classes(&self) -> &[DigitSet] {
-        &self.classes
+    pub(super) fn into_classes(self) -> Vec<Class> {
+        self.classes
     }
 }
 
@@ -74,17 +118,20 @@ impl Reading for Pencilmarks<'_> {
     type Value = u128;
 
     fn peek(&self, cell: u16) -> Option<u128> {
-        Some(self.classes.iter().fold(0, |marks: u128, &class| {
-            let allowed = (class & self.allowed[usize::from(cell)]).len();
-            marks.unbounded_shl(class.len() as u32) | DigitSet::full(allowed).bits()
-        }))
+        let allowed = self.allowed[usize::from(cell)];
+        let labels = self.classes.iter().map(|class| class.keeping(allowed).labels.bits());
+        Some(labels.sum::<u128>().reverse_bits())
     }
 
     fn read(&mut self, cell: u16) -> Option<u128> {
         let (marks, allowed) = (self.peek(cell), self.allowed[usize::from(cell)]);
-        if self.classes.iter().any(|class| class.len() > 1) {
-            let halves = self.classes.iter().flat_map(|&class| [class - allowed, class & allowed]);
-            self.classes = halves.filter(|class| !class.is_empty()).collect();
+        for index in 0..self.classes.len() {
+            let (class, kept) = (self.classes[index], self.classes[index].keeping(allowed));
+            if !kept.digits.is_empty() && kept.digits != class.digits {
+                let (digits, labels) = (class.digits - kept.digits, class.labels - kept.labels);
+                self.classes[index] = Class { digits, labels };
+                self.classes.push(kept);
+            }
         }
         marks
     }

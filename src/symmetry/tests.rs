@@ -24,6 +24,10 @@ fn canonical(group: &Group, puzzle: &Puzzle) -> Canonical {
     canonical
 }
 
+fn arranging(puzzle: &Puzzle, arrangement: &[u16]) -> Symmetry {
+    Symmetry::arranging(puzzle, arrangement, &[puzzle.rules().all_digits()])
+}
+
 fn assert_keeps_regions(rules: &Rules, images: &[crate::model::Cell]) {
     let regions: BTreeSet<_> = rules.regions().iter().map(|r| r.cells().to_vec()).collect();
     for region in &regions {
@@ -153,7 +157,7 @@ fn forms_are_the_least_of_all_images() {
                 let cell = grid.rules().cell_at(rng.random_range(0..4), rng.random_range(0..4));
                 puzzle.add(Clue::RuledOut(cell, Digit::from_index(0)));
             }
-            let images = elements.iter().map(|moves| Symmetry::arranging(&puzzle, moves));
+            let images = elements.iter().map(|moves| arranging(&puzzle, moves));
             let least = images.map(|map| map.apply(&puzzle).to_string()).min_set();
             let found = canonical(&group, &puzzle);
             assert_eq!(found.form.to_string(), least[0], "{puzzle:?}");
@@ -222,19 +226,18 @@ fn packed_lines_agree_with_the_walk_on_every_vector_path() {
         rules(9, &[]),
         latin,
     ] {
-        let lines = Lines::of(&rules).unwrap();
+        let lines = Lines::of(&rules.regions_only().unwrap()).unwrap();
         let mut answered = 0;
         for _ in 0..300 {
             let puzzle = random_board(&random_grid(&rules, rng), rng);
             let givens = puzzle.givens().unwrap();
             let walked = lines.least(givens, None, &Budget::unlimited()).unwrap().unwrap();
-            let form =
-                Symmetry::arranging(&puzzle, &lines.on_cells(&walked.arrangement)).apply(&puzzle);
+            let form = arranging(&puzzle, &lines.on_cells(&walked.arrangement)).apply(&puzzle);
             let packed = Packed::of(lines).unwrap();
             for least in Level::available().filter_map(|at| packed.least(givens, Goal::Least, at)) {
                 assert_eq!(Some(least.form()), form.givens(), "{puzzle:?}");
                 let moves = lines.on_cells(&least.arrangement());
-                assert_eq!(Symmetry::arranging(&puzzle, &moves).apply(&puzzle), form);
+                assert_eq!(arranging(&puzzle, &moves).apply(&puzzle), form);
                 assert_eq!(
                     least.automorphisms,
                     walked.factors.iter().product::<usize>(),
@@ -251,12 +254,15 @@ fn packed_lines_agree_with_the_walk_on_every_vector_path() {
 fn every_search_rejects_the_same_starts() {
     let rng = &mut rng(5);
     for rules in [rules(6, &[]), rules(6, &[Variant::Latin]), rules(8, &[]), rules(9, &[])] {
-        let (group, lines, budget) =
-            (Group::of(&rules), Lines::of(&rules).unwrap(), Budget::unlimited());
+        let (group, lines, budget) = (
+            Group::of(&rules),
+            Lines::of(&rules.regions_only().unwrap()).unwrap(),
+            Budget::unlimited(),
+        );
         for _ in 0..20 {
             let grid = random_grid(&rules, rng);
             let form = group.grid_form(&grid, &budget).unwrap();
-            let labelled = Symmetry::arranging(&grid.to_puzzle(), &identity(rules.cell_count()));
+            let labelled = arranging(&grid.to_puzzle(), &identity(rules.cell_count()));
             for (grid, rows) in [&form, &labelled.apply_to_grid(&grid)]
                 .into_iter()
                 .cartesian_product(2..=rules.size())

@@ -14,7 +14,7 @@ use itertools::iproduct;
 
 use super::descent::Least;
 use super::{Permutation, identity};
-use crate::model::{Budget, Rules, Stopped, Variant};
+use crate::model::{Budget, RegionRules, Rules, Stopped, Variant};
 
 #[derive(Clone, Copy)]
 pub(super) struct Lines {
@@ -27,7 +27,7 @@ pub(super) struct Lines {
 
 impl Lines {
     /// The group of rules that have no regions but lines and boxes.
-    pub(super) fn of(rules: &Rules) -> Option<Self> {
+    pub(super) fn of(rules: &RegionRules) -> Option<Self> {
         let (size, spec) = (rules.size(), rules.spec());
         if spec.variants == [Variant::Latin] && spec.regions.is_empty() && spec.rules.is_empty() {
             return Some(Self { size, height: size, width: size });

@@ -1,5 +1,7 @@
 //! The symmetries of some rules.
 
+mod images;
+
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -7,20 +9,21 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
+use self::images::Reached;
 use super::chain::Chain;
-use super::descent::Least;
 use super::lines::Lines;
-use super::map::{Symmetry, allowed, digit_classes};
+use super::map::Symmetry;
 use super::packed::{self, Goal, Packed};
-use super::reading::{Givens, Pencilmarks};
+use super::reading::Givens;
+use super::relabellings::Relabellings;
 use super::{Count, Permutation, compose, identity};
-use crate::model::{Budget, Cell, Grid, Puzzle, Rules, Stopped};
+use crate::model::{Budget, Cell, Digit, Grid, Puzzle, Rules, Stopped};
 use crate::simd::Level;
 
 /// The most cells in all of a list of automorphisms.
 const MAX_LISTED_CELLS: usize = 1 << 26;
 
-/// The cell permutations that map the regions of some rules onto themselves. Clones are cheap.
+/// The symmetries of some rules. Clones are cheap.
 ///
 /// The methods that take a board panic if it has other rules. They also take a budget, and fail if
 /// it runs out, as a least image can take exponential time to find on a large board.
@@ -49,6 +52,8 @@ pub struct Group {
     /// The same group in a form that is faster to search, if it has one.
     lines: Option<Lines>,
     chain: Arc<OnceLock<Chain>>,
+    /// Those of rules made of regions alone, which are known without the chain.
+    relabellings: Option<Arc<Relabellings>>,
 }
 
 /// A board's canonical form, and how the board relates to it.
@@ -84,7 +89,13 @@ impl From<Stopped> for AutomorphismError {
 impl Group {
     /// The group of some rules. It is worked out when it is first needed.
     pub fn of(rules: &Rules) -> Self {
-        Self { rules: rules.clone(), lines: Lines::of(rules), chain: Arc::default() }
+        let regions = rules.regions_only().ok();
+        Self {
+            rules: rules.clone(),
+            lines: regions.as_ref().and_then(Lines::of),
+            chain: Arc::default(),
+            relabellings: regions.map(|regions| Arc::new(Relabellings::all(&regions))),
+        }
     }
 
     /// [`Self::of`] without the faster searches, to test them against.
@@ -98,21 +109,27 @@ impl Group {
         &self.rules
     }
 
-    /// The number of cell permutations.
+    /// The number of cell permutations that keep the rules, with some relabelling.
     pub fn order(&self) -> Count {
-        Count(match self.lines {
-            Some(lines) => product(lines.factors()),
-            None => product(self.whole_chain().orbits().map(<[_]>::len)),
-        })
+        Count(self.order_with_relabellings() / self.relabelling_count().0)
     }
 
-    /// Cell permutations that generate the group, each as the image of every cell.
+    /// The number of relabellings that keep the rules with no cell moved: N! under regions alone.
+    pub fn relabelling_count(&self) -> Count {
+        let relabellings = self.whole_relabellings();
+        let within = product(relabellings.classes.iter().flat_map(|class| 1..=class.len()));
+        Count(within * (1 + relabellings.in_place().count()))
+    }
+
+    /// Cell permutations that generate all, each as the image of every cell. Under constraints,
+    /// one may keep the rules only together with a relabelling; [`Self::stabilizer`] gives both.
     pub fn generators(&self) -> Vec<Vec<Cell>> {
         let generators = match self.lines {
             Some(lines) => lines.generators(),
             None => self.whole_chain().generators().to_vec(),
         };
-        generators.into_iter().map(as_cells).collect()
+        let twists = self.whole_relabellings().twists.iter().filter(|twist| twist.moves_cells());
+        generators.into_iter().map(as_cells).chain(twists.map(|it| it.cells().to_vec())).collect()
     }
 
     /// A puzzle's canonical form: the least of its images, read row by row with blank lowest.
@@ -120,7 +137,8 @@ impl Group {
         if let Some(least) = self.packed(puzzle.rules(), puzzle.givens(), Goal::Least) {
             return Ok(Puzzle::from_valid_givens(&self.rules, least.form()));
         }
-        Ok(Symmetry::arranging(puzzle, &self.least(puzzle, budget)?.arrangement).apply(puzzle))
+        let least = self.descents(puzzle, budget)?.into_iter().map(|descent| descent.form).min();
+        Ok(least.expect("the identity is a symmetry"))
     }
 
     /// [`Self::form`] for a grid.
@@ -135,17 +153,23 @@ impl Group {
     /// [`Self::form`], with the map that reaches it and the number of automorphisms.
     pub fn canonical(&self, puzzle: &Puzzle, budget: &Budget) -> Result<Canonical, Stopped> {
         let tuned = self.packed(puzzle.rules(), puzzle.givens(), Goal::Least).zip(self.lines);
-        let (arrangement, automorphisms) = match tuned {
-            Some((least, lines)) => {
-                (lines.on_cells(&least.arrangement()), least.automorphisms.into())
-            }
-            None => {
-                let least = self.least(puzzle, budget)?;
-                (least.arrangement, product(least.factors))
-            }
-        };
-        let map = Symmetry::arranging(puzzle, &arrangement);
-        Ok(Canonical { form: map.apply(puzzle), map, automorphisms: Count(automorphisms) })
+        if let Some((least, lines)) = tuned {
+            let arrangement = lines.on_cells(&least.arrangement());
+            let map = Symmetry::arranging(puzzle, &arrangement, &[self.rules.all_digits()]);
+            let automorphisms = Count(least.automorphisms.into());
+            return Ok(Canonical { form: map.apply(puzzle), map, automorphisms });
+        }
+        let mut ties =
+            self.descents(puzzle, budget)?.into_iter().min_set_by(|a, b| a.form.cmp(&b.form));
+        let count = ties.len();
+        let Reached { form, map, least } = ties.swap_remove(0);
+        let automorphisms = product(least.factors) * count / self.idle_twists(puzzle);
+        Ok(Canonical { form, map, automorphisms: Count(automorphisms) })
+    }
+
+    /// Whether a relabelling that keeps the rules with no cell moved takes one board to the other.
+    pub fn are_relabellings(&self, a: &Puzzle, b: &Puzzle) -> bool {
+        self.relabellings_between(a, b) > 0
     }
 
     /// The number of boards that have this form, which must come from this group.
@@ -155,9 +179,18 @@ impl Group {
 
     /// [`Self::orbit_size`] as a number to calculate with.
     pub(crate) fn orbit(&self, canonical: &Canonical) -> BigUint {
-        let classes = digit_classes(&canonical.form, 0..self.rules.cell_count() as u16);
-        let idle_relabellings = product(classes.iter().flat_map(|class| 1..=class.len()));
+        let within = product(self.idle_classes(&canonical.form).flat_map(|class| 1..=class.len()));
+        let idle_relabellings = within * self.idle_twists(&canonical.form);
         self.order_with_relabellings() / idle_relabellings / &canonical.automorphisms.0
+    }
+
+    /// Symmetries that generate all those that leave a board as it is.
+    pub fn stabilizer(&self, puzzle: &Puzzle, budget: &Budget) -> Result<Vec<Symmetry>, Stopped> {
+        // The faster search leaves lines that are alike tied, and so names no symmetry for them.
+        let (mut found, _) = Self { lines: None, ..self.clone() }.moves_keeping(puzzle, budget)?;
+        let neighbours = self.idle_classes(puzzle).flat_map(|class| class.iter().tuple_windows());
+        found.extend(neighbours.map(|(a, b): (Digit, _)| Symmetry::swapping(&self.rules, a, b)));
+        Ok(found)
     }
 
     /// A grid's automorphisms but the identity, each as the image of every cell, in ascending order.
@@ -173,9 +206,11 @@ impl Group {
         if packed.is_some_and(|least| least.automorphisms == 1) {
             return Ok(Vec::new());
         }
-        let Least { factors, generators, .. } = self.least(&grid.to_puzzle(), budget)?;
+        let (generators, count) = self.moves_keeping(&grid.to_puzzle(), budget)?;
+        let points = |map: Symmetry| map.cells().iter().map(|cell| cell.index() as u16).collect();
+        let generators: Vec<Permutation> = generators.into_iter().map(points).collect();
         let cell_count = self.rules.cell_count();
-        if product(factors) > BigUint::from(MAX_LISTED_CELLS / cell_count) {
+        if count > BigUint::from(MAX_LISTED_CELLS / cell_count) {
             return Err(AutomorphismError::TooMany);
         }
         let mut pending = vec![identity(cell_count)];
@@ -188,9 +223,14 @@ impl Group {
         Ok(found.into_iter().sorted_unstable().skip(1).map(as_cells).collect())
     }
 
-    /// The number of symmetries: cell permutations times relabellings.
+    /// The number of symmetries: cell permutations, each with every relabelling that suits it.
     pub(crate) fn order_with_relabellings(&self) -> BigUint {
-        self.order().0 * product(1..=self.rules.size())
+        let Relabellings { classes, twists } = self.whole_relabellings();
+        let moves = match self.lines {
+            Some(lines) => product(lines.factors()),
+            None => product(self.whole_chain().orbits().map(<[_]>::len)),
+        };
+        moves * product(classes.iter().flat_map(|class| 1..=class.len())) * (1 + twists.len())
     }
 
     /// For each cell, an earlier one whose digit is no greater in any canonical grid, if one is known.
@@ -225,11 +265,24 @@ impl Group {
             return Ok(least.form().starts_with(claim).then(|| least.automorphisms.into()));
         }
         let claim = Some(claim);
-        let least = match self.lines {
-            Some(lines) => lines.least(values, claim, budget)?,
-            None => self.chain(budget)?.least(Givens::new(values, true), claim, budget)?,
-        };
-        Ok(least.map(|least| product(least.factors)))
+        if let Some(lines) = self.lines {
+            return Ok(lines.least(values, claim, budget)?.map(|least| product(least.factors)));
+        }
+        let chain = self.chain(budget)?;
+        let Relabellings { classes, twists } = &chain.relabellings;
+        let test = |values: &[u8]| chain.least(Givens::new(values, true, classes), claim, budget);
+        let Some(own) = test(values)? else { return Ok(None) };
+        let mut ties = 1_usize;
+        for twist in twists {
+            let Some(least) = test(&twist.moved_values(values))? else { return Ok(None) };
+            ties += usize::from(!least.arrangement.is_empty());
+        }
+        Ok(Some(product(own.factors) * ties))
+    }
+
+    /// Works the group out now, so that no method without a budget has to.
+    pub(crate) fn prepare(&self, budget: &Budget) -> Result<(), Stopped> {
+        self.lines.map_or_else(|| self.chain(budget).map(drop), |_| Ok(()))
     }
 
     fn chain(&self, budget: &Budget) -> Result<&Chain, Stopped> {
@@ -243,31 +296,15 @@ impl Group {
         self.chain(&Budget::unlimited()).expect("nothing ends this budget")
     }
 
+    fn whole_relabellings(&self) -> &Relabellings {
+        self.relabellings.as_deref().unwrap_or_else(|| &self.whole_chain().relabellings)
+    }
+
     /// The least image by the tuned search, if that takes the board.
     #[inline]
     fn packed(&self, rules: &Rules, givens: Option<&[u8]>, goal: Goal) -> Option<packed::Least> {
         let (givens, lines) = givens.zip(self.lines).filter(|_| *rules == self.rules)?;
         Packed::of(lines)?.least(givens, goal, Level::current())
-    }
-
-    /// The least image, with cells for points.
-    fn least(&self, puzzle: &Puzzle, budget: &Budget) -> Result<Least, Stopped> {
-        assert!(*puzzle.rules() == self.rules, "the board has other rules than the group");
-        let least = match (puzzle.givens(), self.lines) {
-            (Some(givens), Some(lines)) => lines.least(givens, None, budget)?.map(|least| Least {
-                arrangement: lines.on_cells(&least.arrangement),
-                generators: least.generators.iter().map(|moves| lines.on_cells(moves)).collect(),
-                factors: least.factors,
-            }),
-            (Some(givens), None) => {
-                self.chain(budget)?.least(Givens::new(givens, false), None, budget)?
-            }
-            (None, _) => {
-                let (allowed, digits) = (allowed(puzzle), self.rules.all_digits());
-                self.chain(budget)?.least(Pencilmarks::new(&allowed, digits), None, budget)?
-            }
-        };
-        Ok(least.expect("only a claim can be beaten"))
     }
 }
 
