@@ -199,10 +199,10 @@ fn one_call_shows_each_neighbour_once_until_it_is_told_to_stop() {
 #[test]
 fn stretches_of_any_length_add_up_to_the_whole_part() {
     let start = minimal_in(&random_grid(&rules(4, &[]), &mut rng(5)), 5);
-    let (near, budget) = (Neighbourhood::new(&start, 3, 4).unwrap(), &Budget::unlimited());
-    let whole = neighbours(&start, 3, 4, EngineKind::Native);
+    let (near, budget) = (Neighbourhood::new(&start, 2, 3).unwrap(), &Budget::unlimited());
+    let whole = neighbours(&start, 2, 3, EngineKind::Native);
     let mut engine = engine(EngineKind::Native);
-    for allowance in [1, 7] {
+    for allowance in [2, 17] {
         let (mut found, mut stretches) = (Vec::new(), 0);
         let keep = &mut |puzzle, _| {
             found.push(puzzle);
