@@ -39,6 +39,7 @@ pub mod search;
 mod simd;
 pub mod store;
 pub mod symmetry;
+pub mod validate;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::totalizer::{TotalizerTree, clue_lit};
 use crate::cnf::{Amo, ClauseCounter, ClauseSink, DimacsWriter, Exclusions, Lit};
-use crate::encode::{ClueMode, EncodeOptions, Encoder, Encoding, Question};
-use crate::model::{CellSet, Grid, Puzzle};
+use crate::encode::{ClueMode, EncodeOptions, Encoder, Encoding, Question, SumEncoding};
+use crate::model::{CellSet, Grid, Puzzle, Rules};
 
 /// Goes up if any claim gets other bytes than before. Stored certificates need the old ones kept.
 pub(super) const CONSTRUCTION: u32 = 1;
@@ -20,6 +20,7 @@ pub(super) const USUAL_OPTIONS: EncodeOptions = EncodeOptions {
     amo: Amo::Pairwise,
     clues: ClueMode::Reduce,
     keep_duplicates: false,
+    sums: SumEncoding::Sets,
 };
 
 /// Something that is said not to exist. Its formula has a model if it does.
@@ -28,6 +29,8 @@ pub(super) enum Sought<'a> {
     Solution(&'a Puzzle, &'a EncodeOptions),
     /// A solution other than this grid, which must be one.
     OtherSolution(&'a Puzzle, &'a Grid, &'a EncodeOptions),
+    /// A grid of the rules that is none of these.
+    FurtherGrid(&'a Rules, &'a [Grid], &'a EncodeOptions),
     /// At most `limit` cells that hit every set.
     HittingSet { tree: &'a TotalizerTree, limit: usize, sets: &'a [CellSet] },
 }
@@ -42,6 +45,12 @@ impl Sought<'_> {
             Self::OtherSolution(puzzle, solution, options) => {
                 let question = Question::Unique(solution.clone());
                 emit_empty_first(&Encoder::new(puzzle, options).asking(question), sink)
+            }
+            Self::FurtherGrid(rules, grids, options) => {
+                let encoder = Encoder::new(&Puzzle::empty(rules), options);
+                let variables = emit_empty_first(&encoder, sink);
+                grids.iter().for_each(|grid| encoder.forbid(grid, sink));
+                variables
             }
             Self::HittingSet { tree, limit, sets } => {
                 let variables = tree.emit_at_most(limit, sink);

@@ -73,6 +73,9 @@ pub(super) enum StoredClaim {
         /// Each is the image of every cell, row by row.
         generators: Vec<String>,
         classes: Vec<Bound>,
+        /// That the rules have no grid but those of `classes`. Then no symmetry is relied on.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        no_further_grid: Option<Refutation>,
     },
 }
 

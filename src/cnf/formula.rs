@@ -27,7 +27,34 @@ pub struct Formula {
     variables: u32,
 }
 
+/// A number in a list of clauses that is no literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("clause {clause}: {number} is not a literal; in a list, no 0 ends a clause")]
+#[non_exhaustive]
+pub struct NotALiteral {
+    /// The clause, counted from 1.
+    pub clause: usize,
+    /// The number.
+    pub number: i32,
+}
+
 impl Formula {
+    /// The formula of some clauses, each a list of literals as DIMACS numbers them.
+    ///
+    /// # Errors
+    /// If a number is 0 or `i32::MIN`.
+    pub fn from_numbers(
+        clauses: impl IntoIterator<Item = impl AsRef<[i32]>>,
+    ) -> Result<Self, NotALiteral> {
+        let mut formula = Self::default();
+        for (clause, numbers) in (1..).zip(clauses) {
+            let lit =
+                |&number: &i32| Lit::from_dimacs(number).ok_or(NotALiteral { clause, number });
+            formula.add_clause(&numbers.as_ref().iter().map(lit).collect::<Result<Vec<_>, _>>()?);
+        }
+        Ok(formula)
+    }
+
     /// The highest variable that is used or declared.
     pub fn variable_count(&self) -> u32 {
         self.variables
@@ -45,10 +72,16 @@ impl Formula {
 
     /// The clauses.
     pub fn clauses(&self) -> impl ExactSizeIterator<Item = &[Lit]> + Clone {
-        (0..self.ends.len()).map(|index| {
-            let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-            &self.lits[start..self.ends[index]]
-        })
+        (0..self.ends.len()).map(|place| self.clause(place))
+    }
+
+    /// The clause at a place, counted from 0.
+    ///
+    /// # Panics
+    /// If there are not so many.
+    pub fn clause(&self, place: usize) -> &[Lit] {
+        let start = place.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.lits[start..self.ends[place]]
     }
 
     /// Gives every clause to a sink.

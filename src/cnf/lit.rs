@@ -50,6 +50,12 @@ impl Lit {
     pub fn is_positive(self) -> bool {
         self.0.is_positive()
     }
+
+    /// The literal if `is_kept`, and otherwise its negation.
+    #[inline]
+    pub fn signed(self, is_kept: bool) -> Self {
+        if is_kept { self } else { !self }
+    }
 }
 
 impl Not for Lit {

@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 
-use super::map::Term;
 use super::{EncodeOptions, VariableMap};
-use crate::cnf::{Amo, ClauseSink, Exclusions, Lit, VariablePool};
+use crate::cnf::{Amo, AtMostOne, ClauseSink, Exclusions, Lit, Term, VariablePool};
 use crate::model::{Cell, Rules};
 
 /// What the clause families are written about.
@@ -21,7 +20,9 @@ pub(super) struct Scope<'a> {
 pub(super) struct Builder<'a> {
     pub(super) pool: VariablePool,
     pub(super) sink: &'a mut dyn ClauseSink,
-    options: EncodeOptions,
+    pub(super) options: EncodeOptions,
+    /// Takes the place of the options' at-most-one.
+    pub(super) custom_amo: Option<&'a dyn AtMostOne>,
     lits: Vec<Lit>,
 }
 
@@ -31,12 +32,31 @@ impl<'a> Builder<'a> {
         pool: VariablePool,
         sink: &'a mut dyn ClauseSink,
     ) -> Self {
-        Self { pool, sink, options: *options, lits: Vec::new() }
+        Self { pool, sink, options: *options, custom_amo: None, lits: Vec::new() }
     }
 
     /// Whether a pair of cells that was excluded before is left out. Only pairwise clauses repeat.
     pub(super) fn drops_duplicates(&self) -> bool {
-        self.options.amo == Amo::Pairwise && !self.options.keep_duplicates
+        self.options.amo == Amo::Pairwise
+            && self.custom_amo.is_none()
+            && !self.options.keep_duplicates
+    }
+
+    pub(super) fn fresh(&mut self) -> Term {
+        Term::Open(self.pool.fresh())
+    }
+
+    /// [`Self::at_least_one`] for terms in no order, which may repeat or complement each other.
+    pub(super) fn clause(&mut self, terms: impl IntoIterator<Item = Term>) {
+        if let Some(lits) = Term::clause(terms) {
+            self.sink.add_clause(&lits);
+        }
+    }
+
+    /// States that `any` holds exactly when one of the terms does.
+    pub(super) fn define_any(&mut self, any: Term, terms: impl Iterator<Item = Term> + Clone) {
+        terms.clone().for_each(|term| self.clause([!term, any]));
+        self.clause(terms.chain([!any]));
     }
 
     pub(super) fn at_least_one(&mut self, terms: impl IntoIterator<Item = Term>) {
@@ -47,7 +67,11 @@ impl<'a> Builder<'a> {
 
     pub(super) fn at_most_one(&mut self, terms: impl IntoIterator<Item = Term>) {
         match self.gather(terms) {
-            0 => self.options.amo.encode(&self.lits, &mut self.pool, self.sink),
+            0 => self.custom_amo.unwrap_or(&self.options.amo).encode(
+                &self.lits,
+                &mut self.pool,
+                self.sink,
+            ),
             1 => self.lits.iter().for_each(|&lit| self.sink.add_clause(&[!lit])),
             _ => self.sink.add_clause(&[]),
         }

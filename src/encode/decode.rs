@@ -5,8 +5,9 @@ use std::io::BufRead;
 
 use itertools::Itertools;
 
-use super::{Encoder, header};
-use crate::cnf::{Answer, ClauseSink, DimacsReader, Lit, Model};
+use super::Encoder;
+use super::header::HeaderFields;
+use crate::cnf::{Answer, ClauseSink, DimacsReader, Formula, Lit, Model};
 use crate::model::Grid;
 
 /// What a solver's answer says about the puzzle of its formula.
@@ -57,7 +58,7 @@ pub fn decode(
     formula: impl BufRead,
     answer: impl BufRead,
 ) -> Result<(Encoder, Claim), DecodeError> {
-    let mut fields = header::Fields::default();
+    let mut fields = HeaderFields::default();
     let reader = DimacsReader::new(formula, |comment| fields.take(comment))
         .map_err(|cause| in_formula(format_args!("{cause}; the formula goes before the answer")))?;
     let encoder = fields.encoder().map_err(in_formula)?;
@@ -91,6 +92,19 @@ pub fn decode(
         Answer::Unknown => Claim::Unknown,
     };
     Ok((encoder, claim))
+}
+
+/// Reads anybody's DIMACS file. If it has our header, the encoder that this describes comes too.
+///
+/// # Errors
+/// [`DecodeError::Formula`] if the clauses cannot be read, or there is a header that cannot.
+pub fn read_formula(input: impl BufRead) -> Result<(Formula, Option<Encoder>), DecodeError> {
+    let (mut fields, mut formula) = (HeaderFields::default(), Formula::default());
+    let reader = DimacsReader::new(input, |comment| fields.take(comment)).map_err(in_formula)?;
+    formula.declare_variables(reader.variable_count());
+    reader.read_clauses(&mut formula).map_err(in_formula)?;
+    let encoder = (!fields.is_empty()).then(|| fields.encoder());
+    Ok((formula, encoder.transpose().map_err(in_formula)?))
 }
 
 fn in_formula(cause: impl ToString) -> DecodeError {

@@ -1,16 +1,19 @@
 //! A puzzle's formula.
 
 use std::cell::Cell as Shared;
-use std::io::{self, Write};
 
 use serde::Serialize;
 
 use super::builder::{Builder, Scope};
 use super::encodings::{self, FamilyEnd};
-use super::{EncodeOptions, ModelError, Projection, VariableMap, header};
-use crate::cnf::{ClauseCounter, ClauseSink, DimacsWriter, Formula, Model, VariablePool};
+use super::lex::LexLeader;
+use super::shuffle::Shuffle;
+use super::{EncodeOptions, ModelError, Projection, VariableMap, constraints};
+use crate::cnf::{AtMostOne, ClauseCounter, ClauseSink, Formula, Model, VariablePool};
 use crate::format::Alphabet;
-use crate::model::{Cell, Grid, Puzzle};
+use crate::model::{Cell, Digit, Grid, Puzzle};
+
+const HIDES_SOLUTIONS: &str = "breaking symmetry hides solutions, so uniqueness cannot be asked";
 
 /// What a formula asks about its puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,7 +73,11 @@ pub struct Encoder {
     question: Question,
     alphabet: Alphabet,
     projection: Projection,
+    /// The numbering that the clauses are made in, before any shuffle.
     map: VariableMap,
+    /// A comparison for each symmetry, if symmetry is broken.
+    pub(super) leaders: Option<Vec<LexLeader>>,
+    shuffle: Option<Shuffle>,
 }
 
 impl Encoder {
@@ -85,18 +92,62 @@ impl Encoder {
             alphabet,
             projection: Projection::Auto,
             map,
+            leaders: None,
+            shuffle: None,
         }
     }
 
     /// The formula for another question about the same puzzle.
     ///
     /// # Panics
-    /// If the question's grid does not solve the puzzle.
+    /// If the question's grid does not solve the puzzle, or symmetry has been broken: an
+    /// unsatisfiable formula would then not mean that the puzzle is unique.
     pub fn asking(self, question: Question) -> Self {
         if let Question::Unique(grid) = &question {
             assert!(self.puzzle.is_solved_by(grid), "the forbidden grid must solve the puzzle");
+            assert!(self.leaders.is_none(), "{HIDES_SOLUTIONS}");
         }
         Self { question, ..self }
+    }
+
+    /// Adds clauses that keep at least the least solution of each class, under symmetries that are
+    /// each given as the image of every cell and of every digit. They must map the puzzle's solutions
+    /// to solutions, or whole classes may be lost.
+    ///
+    /// # Panics
+    /// If uniqueness is asked, or an image is missing or not on the board.
+    pub fn breaking<'a>(
+        self,
+        symmetries: impl IntoIterator<Item = (&'a [Cell], &'a [Digit])>,
+    ) -> Self {
+        let leader = |(cells, digits)| LexLeader::new(&self.puzzle, cells, digits);
+        let leaders = symmetries.into_iter().map(leader).collect();
+        self.led_by(leaders)
+    }
+
+    pub(super) fn led_by(self, leaders: Vec<LexLeader>) -> Self {
+        assert!(!matches!(self.question, Question::Unique(_)), "{HIDES_SOLUTIONS}");
+        let led = Self { leaders: Some(leaders), ..self };
+        match led.shuffle_seed() {
+            Some(seed) => led.shuffled(seed),
+            None => led,
+        }
+    }
+
+    /// Whether the formula leaves out solutions that are symmetric to others.
+    pub fn breaks_symmetry(&self) -> bool {
+        self.leaders.is_some()
+    }
+
+    /// Puts the variables and the clauses in an order that depends only on the seed. Such a formula
+    /// is held in memory while it is written.
+    pub fn shuffled(self, seed: u64) -> Self {
+        Self { shuffle: Some(Shuffle::new(seed, &self.map, self.size().variables)), ..self }
+    }
+
+    /// The seed of the shuffle, if there is one.
+    pub fn shuffle_seed(&self) -> Option<u64> {
+        self.shuffle.as_ref().map(|shuffle| shuffle.seed)
     }
 
     /// Has the header record the symbols that the puzzle was written in. No clause depends on them.
@@ -135,14 +186,24 @@ impl Encoder {
 
     /// The cell variables.
     pub fn map(&self) -> &VariableMap {
-        &self.map
+        self.shuffle.as_ref().map_or(&self.map, |shuffle| &shuffle.map)
+    }
+
+    pub(crate) fn into_map(self) -> VariableMap {
+        self.shuffle.map_or(self.map, |shuffle| shuffle.map)
     }
 
     /// Gives the clauses to a sink, and returns the number of variables.
     ///
     /// It may end early if the sink [is closed](ClauseSink::is_closed).
     pub fn emit(&self, sink: &mut dyn ClauseSink) -> u32 {
-        self.emit_families(sink, &mut |_, _| {})
+        let Some(shuffle) = &self.shuffle else {
+            return self.emit_families(None, sink, &mut |_, _| {});
+        };
+        let mut formula = Formula::default();
+        let variables = self.emit_families(None, &mut formula, &mut |_, _| {});
+        shuffle.emit(&formula, sink);
+        variables
     }
 
     /// Gives a sink what the extended encoding says of just some cells and regions: no clue, and
@@ -177,7 +238,7 @@ impl Encoder {
     /// If the grid does not solve the puzzle.
     pub fn forbid(&self, solution: &Grid, sink: &mut dyn ClauseSink) {
         assert!(self.puzzle.is_solved_by(solution), "the forbidden grid must solve the puzzle");
-        self.forbid_in(solution, &mut Builder::new(&self.options, VariablePool::default(), sink));
+        self.map().forbidding(solution, &self.puzzle).inspect(|clause| sink.add_clause(clause));
     }
 
     /// The clauses, in memory.
@@ -192,7 +253,7 @@ impl Encoder {
     pub fn size(&self) -> FormulaSize {
         let (counted, mut families) = (Shared::new(0), Vec::new());
         let (mut variables, mut clauses) = (self.map.count(), 0);
-        self.emit_families(&mut ClauseCounter(&counted), &mut |name, builder| {
+        self.emit_families(None, &mut ClauseCounter(&counted), &mut |name, builder| {
             let added = counted.take();
             if added > 0 {
                 let variables = builder.pool.used() - variables;
@@ -203,53 +264,40 @@ impl Encoder {
         FormulaSize { variables, cell_variables: self.map.count(), clauses, families }
     }
 
-    /// Streams a whole DIMACS file, with the header that [`decode`](super::decode) needs.
-    /// `out` needs no buffer, and is not flushed.
-    ///
-    /// # Errors
-    /// If a write fails.
-    pub fn write_dimacs(&self, mut out: impl Write) -> io::Result<FormulaSize> {
-        let size = self.size();
-        out.write_all(header::spell(self, size.variables).as_bytes())?;
-        let mut writer = DimacsWriter::new(out, size.variables, size.clauses);
-        self.emit(&mut writer);
-        writer.finish().map(|()| size)
-    }
-
     /// The solution that a model spells.
     ///
     /// # Errors
     /// If a cell has no digit or several, or the grid breaks a rule or a clue or is the forbidden one.
     pub fn decode(&self, model: &Model) -> Result<Grid, ModelError> {
-        let grid = self.map.grid_of(model)?;
-        if let Some(clue) = self.puzzle.clues().find(|clue| !clue.holds_in(&grid)) {
-            let clue = clue.name(grid.rules());
-            return Err(ModelError(format!("the model breaks the clue {clue}")));
-        }
+        let grid = self.map().solution_of(model, &self.puzzle)?;
         if matches!(&self.question, Question::Unique(forbidden) if *forbidden == grid) {
             return Err(ModelError("the model is the solution that the formula forbids".into()));
         }
         Ok(grid)
     }
 
-    fn emit_families(&self, sink: &mut dyn ClauseSink, end: &mut FamilyEnd<'_>) -> u32 {
+    pub(super) fn emit_families<'a>(
+        &self,
+        custom_amo: Option<&'a dyn AtMostOne>,
+        sink: &'a mut dyn ClauseSink,
+        end: &mut FamilyEnd<'_>,
+    ) -> u32 {
         let rules = self.puzzle.rules();
         let mut builder = Builder::new(&self.options, VariablePool::after(self.map.count()), sink);
+        builder.custom_amo = custom_amo;
         let scope = self.scope(rules.cells().collect(), (0..rules.regions().len()).collect());
         encodings::emit(self.options.encoding, scope, &mut builder, end);
+        constraints::emit(&self.map, &mut builder, end);
         self.puzzle.clues().for_each(|clue| builder.at_least_one([self.map.clue_term(clue)]));
         end("clues", &builder);
+        self.leaders.iter().flatten().for_each(|leader| leader.emit(&self.map, &mut builder));
+        end("symmetry", &builder);
         if let Question::Unique(solution) = &self.question {
-            self.forbid_in(solution, &mut builder);
+            let forbidden = self.map.forbidding(solution, &self.puzzle);
+            forbidden.inspect(|clause| builder.sink.add_clause(clause));
             end("forbidden", &builder);
         }
         builder.pool.used()
-    }
-
-    fn forbid_in(&self, solution: &Grid, builder: &mut Builder<'_>) {
-        let digits = self.puzzle.rules().cells().map(|cell| (cell, solution.digit(cell)));
-        let open = digits.filter(|&(cell, digit)| self.puzzle.given(cell) != Some(digit));
-        builder.at_least_one(open.map(|(cell, digit)| !self.map.term(cell, digit)));
     }
 
     fn scope(&self, cells: Vec<Cell>, regions: Vec<usize>) -> Scope<'_> {

@@ -1,42 +1,60 @@
 //! The comments at the head of an exported formula, from which the encoder can be built again.
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
+use std::io::{self, Write};
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{CONSTRUCTION_VERSION, ClueMode, EncodeOptions, Encoder, Question};
+use super::lex::LexLeader;
+use super::{CONSTRUCTION_VERSION, ClueMode, EncodeOptions, Encoder, FormulaSize, Question};
+use crate::cnf::{DimacsWriter, Lit};
 use crate::format::Alphabet;
-use crate::model::{Grid, Puzzle, Rules};
+use crate::model::{Constraint, Grid, Puzzle, Rules};
 
 /// The version of the header's layout.
 const FORMAT_VERSION: u32 = 1;
 
-/// Every comment line before `p cnf`.
-pub(super) fn spell(encoder: &Encoder, variables: u32) -> String {
-    let mut text = String::new();
-    for (key, value) in fields(encoder) {
-        writeln!(text, "c cluesat {key} {value}").expect("a string takes any text");
+const SYMMETRY_NOTE: &str = "broken: the models include at least one solution of each class";
+
+impl Encoder {
+    /// Streams a whole DIMACS file, with the header that [`decode`](super::decode) needs.
+    /// `out` needs no buffer, and is not flushed.
+    ///
+    /// # Errors
+    /// If a write fails.
+    pub fn write_dimacs(&self, mut out: impl Write) -> io::Result<FormulaSize> {
+        let size = self.size();
+        let lines =
+            fields(self).into_iter().map(|(key, value)| format!("c cluesat {key} {value}\n"));
+        let mut text = lines.collect();
+        let cells = self.map().lits().map(Lit::variable).sorted_unstable().collect_vec();
+        self.projection().spell(&cells, size.variables, &mut text);
+        out.write_all(text.as_bytes())?;
+        let mut writer = DimacsWriter::new(out, size.variables, size.clauses);
+        self.emit(&mut writer);
+        writer.finish().map(|()| size)
     }
-    let cells = encoder.map().count();
-    encoder.projection().spell(cells, variables, &mut text);
-    text
 }
 
 /// The `c cluesat KEY VALUE` lines of a file.
 #[derive(Default)]
-pub(super) struct Fields(Vec<(String, String)>);
+pub(crate) struct HeaderFields(Vec<(String, String)>);
 
-impl Fields {
+impl HeaderFields {
     /// Keeps a comment if it is one of ours.
-    pub(super) fn take(&mut self, comment: &str) {
+    pub(crate) fn take(&mut self, comment: &str) {
         let field = comment.strip_prefix("cluesat ").and_then(|field| field.split_once(' '));
         self.0.extend(field.map(|(key, value)| (key.into(), value.into())));
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The encoder that writes just these lines.
     pub(super) fn encoder(&self) -> Result<Encoder, String> {
-        if self.0.is_empty() {
+        if self.is_empty() {
             return Err("there is no `c cluesat` header, so `encode` did not write this".into());
         }
         for (key, known) in [("format", FORMAT_VERSION), ("construction", CONSTRUCTION_VERSION)] {
@@ -62,24 +80,39 @@ impl Fields {
         let alphabet = self.get("alphabet").map(|_| self.read("alphabet", str::parse::<Alphabet>));
         let alphabet = alphabet.transpose()?.filter(|alphabet| alphabet.suits(rules.size()));
         let encoder = Encoder::new(&puzzle, &options).asking(question);
-        let encoder = encoder.written_in(alphabet.unwrap_or_default());
+        let mut encoder = encoder.written_in(alphabet.unwrap_or_default());
+        if self.get("symmetry").is_some() {
+            let leaders = self.all("leader").map(|text| LexLeader::read(&rules, text));
+            let leaders =
+                leaders.collect::<Option<_>>().filter(|_| self.get("forbidden").is_none());
+            encoder = encoder.led_by(leaders.ok_or("the header's `leader` lines make no sense")?);
+        }
+        if self.get("shuffle").is_some() {
+            encoder = encoder.shuffled(self.read("shuffle", str::parse::<u64>)?);
+        }
         let expected = fields(&encoder);
         for key in ["question", "map"] {
-            let stated = self.0.iter().filter(|field| field.0 == key).map(|field| &field.1);
-            if !stated.eq(expected.iter().filter(|field| field.0 == key).map(|field| &field.1)) {
+            if !self
+                .all(key)
+                .eq(expected.iter().filter(|field| field.0 == key).map(|field| &field.1))
+            {
                 return Err(format!("the header's `{key}` does not go with the rest of it"));
             }
         }
         Ok(encoder)
     }
 
-    fn get(&self, key: &str) -> Option<&str> {
-        self.0.iter().find(|field| field.0 == key).map(|field| field.1.as_str())
+    fn all(&self, key: &'static str) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(move |field| field.0 == key).map(|field| field.1.as_str())
     }
 
-    fn read<'a, T, E: Display>(
+    pub(crate) fn get(&self, key: &'static str) -> Option<&str> {
+        self.all(key).next()
+    }
+
+    pub(crate) fn read<'a, T, E: Display>(
         &'a self,
-        key: &str,
+        key: &'static str,
         parse: impl FnOnce(&'a str) -> Result<T, E>,
     ) -> Result<T, String> {
         let text = self.get(key).ok_or_else(|| format!("the header has no `{key}` line"))?;
@@ -88,15 +121,20 @@ impl Fields {
 }
 
 fn fields(encoder: &Encoder) -> Vec<(&'static str, String)> {
+    let rules = encoder.puzzle().rules();
+    let mut options = serde_json::to_value(encoder.options()).expect("options are plain data");
+    if !rules.constraints().iter().any(|constraint| matches!(constraint, Constraint::Sum { .. })) {
+        options.as_object_mut().map(|options| options.shift_remove("sums"));
+    }
     let mut fields = vec![
         ("format", FORMAT_VERSION.to_string()),
         ("construction", CONSTRUCTION_VERSION.to_string()),
-        ("rules", json(encoder.puzzle().rules())),
+        ("rules", json(rules)),
         ("puzzle", encoder.puzzle().to_string()),
-        ("options", json(encoder.options())),
+        ("options", json(&options)),
     ];
     if encoder.alphabet() != Alphabet::Standard {
-        fields.push(("alphabet", encoder.alphabet().name(encoder.puzzle().rules().size())));
+        fields.push(("alphabet", encoder.alphabet().name(rules.size())));
     }
     match encoder.question() {
         Question::Solve => fields.push(("question", "solve".into())),
@@ -108,6 +146,11 @@ fn fields(encoder: &Encoder) -> Vec<(&'static str, String)> {
             ("unsolvable", "uniqueness was asked, but the puzzle has no solution to forbid".into()),
         ]),
     }
+    if let Some(leaders) = &encoder.leaders {
+        fields.push(("symmetry", SYMMETRY_NOTE.into()));
+        fields.extend(leaders.iter().map(|leader| ("leader", leader.spell(rules))));
+    }
+    fields.extend(encoder.shuffle_seed().map(|seed| ("shuffle", seed.to_string())));
     fields.extend(map_lines(encoder).into_iter().map(|line| ("map", line)));
     fields
 }
@@ -119,7 +162,7 @@ fn json(value: &impl Serialize) -> String {
 /// A formula for the whole board, or else `digit:variable` for each variable of each cell.
 fn map_lines(encoder: &Encoder) -> Vec<String> {
     let rules = encoder.puzzle().rules();
-    if encoder.options().clues == ClueMode::Units {
+    if encoder.options().clues == ClueMode::Units && encoder.shuffle_seed().is_none() {
         let (cells, size) = (rules.cell_count(), rules.size());
         return vec![format!("variable = {cells}*(row-1) + {size}*(column-1) + digit")];
     }

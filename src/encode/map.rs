@@ -3,12 +3,10 @@
 //! Clue reduction follows Kwon and Jain, "Optimized CNF Encoding for Sudoku Puzzles", LPAR 2006.
 //! It is one pass, not a fixed point.
 
-use std::ops::Not;
-
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use super::ClueMode;
-use crate::cnf::{Lit, Model};
+use crate::cnf::{Lit, Model, Term};
 use crate::model::{Cell, Clue, Digit, DigitSet, Grid, Puzzle, Rules};
 
 /// Why a model does not spell a solution.
@@ -16,36 +14,13 @@ use crate::model::{Cell, Clue, Digit, DigitSet, Grid, Puzzle, Rules};
 #[error("{0}")]
 pub struct ModelError(pub(super) String);
 
-/// A literal, or the constant that clue reduction put in its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Term {
-    True,
-    False,
-    Open(Lit),
-}
+/// Why a numbering of cell variables makes no sense.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct MapError(pub(super) String);
 
-impl Term {
-    pub(super) fn lit(self) -> Option<Lit> {
-        match self {
-            Self::Open(lit) => Some(lit),
-            Self::True | Self::False => None,
-        }
-    }
-}
-
-impl Not for Term {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        match self {
-            Self::True => Self::False,
-            Self::False => Self::True,
-            Self::Open(lit) => Self::Open(!lit),
-        }
-    }
-}
-
-/// The cell variables of a formula. They come first, from 1, by cell and then by digit.
+/// The cell variables of a formula. In ours they come first, from 1, by cell and then by digit,
+/// unless it is shuffled.
 ///
 /// With clues as units, digit d of the cell with index i is variable `i * size + d`.
 ///
@@ -102,6 +77,48 @@ impl VariableMap {
         Self { rules: rules.clone(), terms, count }
     }
 
+    /// The encoder's own numbering, with a variable for every digit of every cell.
+    pub fn standard(rules: &Rules) -> Self {
+        Self::new(&Puzzle::empty(rules), ClueMode::Units)
+    }
+
+    /// Any numbering. Where `lit` gives none, the formula takes the digit as decided: the cell holds
+    /// it if it is the puzzle's given there, and otherwise does not.
+    ///
+    /// # Errors
+    /// If a variable comes twice.
+    pub fn from_fn(
+        puzzle: &Puzzle,
+        mut lit: impl FnMut(Cell, Digit) -> Option<Lit>,
+    ) -> Result<Self, MapError> {
+        let rules = puzzle.rules();
+        let term = |(cell, digit)| {
+            lit(cell, digit)
+                .map_or(Term::True.signed(puzzle.given(cell) == Some(digit)), Term::Open)
+        };
+        let terms = iproduct!(rules.cells(), rules.digits()).map(term).collect_vec();
+        let variables = terms.iter().filter_map(|term| Some(term.lit()?.variable()));
+        if let Some(twice) = variables.clone().duplicates().next() {
+            return Err(MapError(format!("variable {twice} stands for two things")));
+        }
+        Ok(Self { rules: rules.clone(), count: variables.count() as u32, terms })
+    }
+
+    pub(super) fn renumbered(&self, image: impl Fn(Lit) -> Lit) -> Self {
+        let terms = self.terms.iter().map(|&term| term.lit().map(&image).map_or(term, Term::Open));
+        Self { rules: self.rules.clone(), terms: terms.collect(), count: self.count }
+    }
+
+    /// The rules whose board it numbers.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The literal of each cell variable, by cell and then by digit.
+    pub fn lits(&self) -> impl Iterator<Item = Lit> + '_ {
+        self.terms.iter().filter_map(|term| term.lit())
+    }
+
     /// The number of cell variables.
     pub fn count(&self) -> u32 {
         self.count
@@ -127,8 +144,42 @@ impl VariableMap {
     }
 
     #[inline]
-    pub(super) fn term(&self, cell: Cell, digit: Digit) -> Term {
+    pub(crate) fn term(&self, cell: Cell, digit: Digit) -> Term {
         self.terms[cell.index() * self.rules.size() + digit.index()]
+    }
+
+    /// "The cell holds this digit", for each of some digits.
+    pub(super) fn terms(&self, cell: Cell, digits: DigitSet) -> impl Iterator<Item = Term> + Clone {
+        digits.iter().map(move |digit| self.term(cell, digit))
+    }
+
+    /// The digits that clue reduction has left to a cell.
+    pub(super) fn domain(&self, cell: Cell) -> DigitSet {
+        self.rules.digits().filter(|&digit| self.term(cell, digit) != Term::False).collect()
+    }
+
+    /// The clause that forbids one solution of a puzzle, unless the map has done that already.
+    pub(crate) fn forbidding(&self, solution: &Grid, puzzle: &Puzzle) -> Option<Vec<Lit>> {
+        let digits = self.rules.cells().map(|cell| (cell, solution.digit(cell)));
+        let open = digits.filter(|&(cell, digit)| puzzle.given(cell) != Some(digit));
+        Term::clause(open.map(|(cell, digit)| !self.term(cell, digit)))
+    }
+
+    /// The solution of a puzzle that a model spells.
+    ///
+    /// # Errors
+    /// If a cell has no digit or several, or the grid breaks a rule or a clue.
+    pub fn solution_of(&self, model: &Model, puzzle: &Puzzle) -> Result<Grid, ModelError> {
+        if self.rules != *puzzle.rules() {
+            return Err(ModelError("the map is for other rules than the puzzle's".into()));
+        }
+        let grid = self.grid_of(model)?;
+        match puzzle.clues().find(|clue| !clue.holds_in(&grid)) {
+            Some(clue) => {
+                Err(ModelError(format!("the model breaks the clue {}", clue.name(&self.rules))))
+            }
+            None => Ok(grid),
+        }
     }
 
     pub(super) fn clue_term(&self, clue: Clue) -> Term {
@@ -139,7 +190,10 @@ impl VariableMap {
     }
 
     /// The grid that a model spells, checked against the rules.
-    pub(super) fn grid_of(&self, model: &Model) -> Result<Grid, ModelError> {
+    ///
+    /// # Errors
+    /// If a cell has no digit or several, or the grid breaks a rule.
+    pub fn grid_of(&self, model: &Model) -> Result<Grid, ModelError> {
         let digit_of = |cell| {
             let holds = |&digit: &Digit| match self.term(cell, digit) {
                 Term::Open(lit) => model.holds(lit),

@@ -21,20 +21,30 @@
 //! ```
 
 mod builder;
-#[cfg(test)]
-mod conformance;
+mod constraints;
+mod custom;
 mod decode;
+mod diagram;
 mod encoder;
 mod encodings;
 mod header;
+mod lex;
 mod map;
+mod numbering;
 mod options;
 mod projection;
+mod shuffle;
+mod sums;
+#[cfg(test)]
+mod tests;
 
-pub use decode::{Claim, DecodeError, decode};
+pub(crate) use constraints::emit_breaches;
+pub use custom::{Encode, EncodeError, SharedEncode, WithAtMostOne};
+pub use decode::{Claim, DecodeError, decode, read_formula};
 pub use encoder::{Encoder, FamilySize, FormulaSize, Question};
-pub use map::{ModelError, VariableMap};
-pub use options::{ClueMode, EncodeOptions, Encoding};
+pub use map::{MapError, ModelError, VariableMap};
+pub use numbering::Numbering;
+pub use options::{ClueMode, EncodeOptions, Encoding, SumEncoding};
 pub use projection::Projection;
 
 /// Goes up whenever any puzzle and options give other clauses, or another order, than before.

@@ -46,6 +46,31 @@ names!(ClueMode parsed as "clue mode" {
     Reduce = "reduce",
 });
 
+/// How a sum of digits becomes clauses.
+///
+/// A sum that would take millions of clauses gets adders, whatever is chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, EnumMessage)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SumEncoding {
+    /// A selector for each set of digits that fills a cage, and totalizers for other sums.
+    #[default]
+    Sets,
+    /// A tree of additions in the order encoding.
+    Totalizer,
+    /// A decision diagram of the partial sums.
+    Bdd,
+    /// Binary adders.
+    Adder,
+}
+
+names!(SumEncoding parsed as "encoding of sums" {
+    Sets = "sets",
+    Totalizer = "totalizer",
+    Bdd = "bdd",
+    Adder = "adder",
+});
+
 /// Everything but the puzzle that a formula depends on. The default is extended, pairwise and units.
 ///
 /// ```
@@ -68,4 +93,7 @@ pub struct EncodeOptions {
     /// Whether two cells get their pairwise clauses again in each further region that they share,
     /// as in the literature's counts.
     pub keep_duplicates: bool,
+    /// How sums become clauses.
+    #[serde(default)]
+    pub sums: SumEncoding,
 }

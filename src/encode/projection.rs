@@ -26,15 +26,15 @@ pub enum Projection {
 names!(Projection parsed as "projection" { Auto = "auto", Show = "show", Ind = "ind" });
 
 impl Projection {
-    /// Adds the lines for a formula whose first `cells` variables are the cell variables.
-    pub(super) fn spell(self, cells: u32, variables: u32, text: &mut String) {
+    /// Adds the lines for a formula with these cell variables, and so many in all.
+    pub(super) fn spell(self, cells: &[u32], variables: u32, text: &mut String) {
         let (prefix, per_line) = match self {
-            Self::Auto if cells == variables => return,
+            Self::Auto if cells.len() == variables as usize => return,
             Self::Auto | Self::Show => ("c p show", usize::MAX),
             Self::Ind => ("c ind", VARIABLES_PER_IND_LINE),
         };
-        for first in (1..=cells.max(1)).step_by(per_line) {
-            let list = (first..=cells).take(per_line).chain([0]).format(" ");
+        for first in (0..cells.len().max(1)).step_by(per_line) {
+            let list = cells[first..].iter().take(per_line).chain([&0]).format(" ");
             writeln!(text, "{prefix} {list}").expect("a string takes any text");
         }
     }

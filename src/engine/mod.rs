@@ -63,6 +63,9 @@ pub enum EngineError {
     /// The engine is missing, crashed, or gave an answer that is false.
     #[error("{0}")]
     Failed(String),
+    /// The formula has a model that is no solution, so its encoder is wrong.
+    #[error("the formula is unsound: {0}")]
+    Unsound(String),
 }
 
 impl From<Stopped> for EngineError {

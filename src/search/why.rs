@@ -13,7 +13,7 @@
 
 use itertools::Itertools;
 
-use crate::cnf::{Amo, Lit};
+use crate::cnf::Amo;
 use crate::encode::{ClueMode, EncodeOptions, Encoder};
 use crate::engine::sat::Varisat;
 use crate::model::{Budget, Clue, Grid, Puzzle, Stopped};
@@ -34,24 +34,9 @@ pub fn conflict(puzzle: &Puzzle, budget: &Budget) -> Result<Option<Vec<Clue>>, S
     let mut solver = Varisat::new(budget);
     encoder.emit(&mut solver);
     let lit = |&clue: &Clue| encoder.map().clue_lit(clue).expect("no variable is reduced");
-    let mut core_of = |clues: Vec<Clue>| -> Result<_, Stopped> {
-        if solver.solve(&clues.iter().map(lit).collect_vec())?.is_some() {
-            return Ok(None);
-        }
-        let core: Vec<Lit> = solver.core().into_iter().sorted().collect();
-        Ok(Some(clues.into_iter().filter(|c| core.binary_search(&lit(c)).is_ok()).collect_vec()))
-    };
-
-    let Some(mut clues) = core_of(puzzle.clues().collect())? else { return Ok(None) };
-    // A clue that is needed is in every later core, so the first `needed` stay in place.
-    let mut needed = 0;
-    while needed < clues.len() {
-        match core_of([&clues[..needed], &clues[needed + 1..]].concat())? {
-            Some(core) => clues = core,
-            None => needed += 1,
-        }
-    }
-    Ok(Some(clues))
+    let mut core = puzzle.clues().map(|clue| lit(&clue)).collect_vec();
+    let is_unsolvable = solver.shrink_core(&mut core)?;
+    Ok(is_unsolvable.then(|| puzzle.clues().filter(|clue| core.contains(&lit(clue))).collect()))
 }
 
 /// A clue of the puzzle's own kind that holds in `first` and not in `second`, unless they are equal.

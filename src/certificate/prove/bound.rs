@@ -36,15 +36,19 @@ pub(super) struct BoundProver<'a> {
 
 impl<'a> BoundProver<'a> {
     /// Knows only that two digits can be swapped, which takes no search and is worth one clue.
+    /// Under rules beyond regions even that may be false, and then it knows nothing.
     pub fn new(grid: &'a Grid) -> Self {
         let swap = |&digit: &u8| if digit <= 2 { 3 - digit } else { digit };
-        let swapped = Grid::from_valid(grid.rules(), grid.digits().iter().map(swap).collect_vec());
-        Self { grid, others: vec![swapped], rng: ChaCha8Rng::seed_from_u64(0) }
+        let swapped = Grid::new(grid.rules(), grid.digits().iter().map(swap).collect_vec());
+        Self { grid, others: Vec::from_iter(swapped), rng: ChaCha8Rng::seed_from_u64(0) }
     }
 
     /// Learns the small sets, and returns how many of them were found to be disjoint.
     pub fn learn_small_sets(&mut self, budget: &Budget) -> Result<usize, Stopped> {
         let rules = self.grid.rules();
+        if rules.regions_only().is_err() {
+            return Ok(0);
+        }
         let max_size = match rules.size() {
             ..=9 => 12,
             10..=16 => 8,

@@ -4,14 +4,18 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
+use super::super::formula::Sought;
 use super::super::manifest::{StoredClaim, spell_cells};
 use super::super::verify::MAX_COVER_CELLS;
 use super::bound::{Attempt, BoundProver};
-use super::{Certifier, CertifyError};
+use super::{Certifier, CertifyError, refute};
 use crate::engine::EngineOptions;
-use crate::model::{Budget, Clue, Grid, Puzzle, Rules, Stopped};
+use crate::model::{Budget, Clue, Grid, Puzzle, Rules};
 use crate::search::grids::each_class;
 use crate::symmetry::Group;
+
+/// The most grids of rules beyond regions, each of which gets a bound of its own.
+const MAX_SINGLE_GRIDS: u64 = 10_000;
 
 impl Certifier {
     /// Whether the rules have few enough grids for a [`Self::census`]. A census asks this itself.
@@ -19,10 +23,13 @@ impl Certifier {
     /// # Errors
     /// If they have, or the budget runs out before that is known.
     pub fn allows_census(rules: &Rules, budget: &Budget) -> Result<(), CertifyError> {
-        let mut first_row = Puzzle::empty(rules);
-        rules.cells().zip(rules.digits()).for_each(|(c, d)| first_row.add(Clue::Given(c, d)));
-        let (most, mut count) = ((MAX_COVER_CELLS / rules.cell_count()) as u64, 0);
-        EngineOptions::default().build(budget)?.count(&first_row, most + 1, &mut count)?;
+        let (mut listed, mut most) = (Puzzle::empty(rules), MAX_SINGLE_GRIDS);
+        if rules.regions_only().is_ok() {
+            rules.cells().zip(rules.digits()).for_each(|(c, d)| listed.add(Clue::Given(c, d)));
+            most = (MAX_COVER_CELLS / rules.cell_count()) as u64;
+        }
+        let mut count = 0;
+        EngineOptions::default().build(budget)?.count(&listed, most + 1, &mut count)?;
         if count > most {
             return Err(CertifyError::failed(format_args!(
                 "{rules} has too many grids for `verify` to list, so no census can be certified"
@@ -87,19 +94,33 @@ impl Certifier {
         if classes.len() < grids.len() {
             return Err(CertifyError::Stopped);
         }
-        let generators = Group::of(rules).generators().into_iter();
-        let generators = generators.map(|images| spell_cells(rules, images)).collect();
-        self.add(0, StoredClaim::Census { rules: rules.clone(), max_clues, generators, classes });
+        let (mut generators, mut no_further_grid) = (Vec::new(), None);
+        if rules.regions_only().is_ok() {
+            let images = Group::of(rules).generators();
+            generators.extend(images.into_iter().map(|images| spell_cells(rules, images)));
+        } else {
+            let folder = self.folder.subfolder(0);
+            let sought = Sought::FurtherGrid(rules, &grids, folder.formulas());
+            no_further_grid = Some(refute(&folder, "grids", &sought, budget)?);
+        }
+        let rules = rules.clone();
+        self.add(0, StoredClaim::Census { rules, max_clues, generators, classes, no_further_grid });
         Ok(None)
     }
 }
 
-/// A grid of each class.
-fn class_leaders(rules: &Rules, budget: &Budget) -> Result<Vec<Grid>, Stopped> {
+/// A grid of each class. The verifier can check only symmetries of regions, so under other rules
+/// each grid stands for itself.
+fn class_leaders(rules: &Rules, budget: &Budget) -> Result<Vec<Grid>, CertifyError> {
     let mut grids = Vec::new();
-    each_class(rules, budget, &mut |class| {
-        grids.push(class.grid);
+    let mut keep = |grid| {
+        grids.push(grid);
         ControlFlow::Continue(())
-    })?;
+    };
+    if rules.regions_only().is_ok() {
+        each_class(rules, budget, &mut |class| keep(class.grid))?;
+    } else {
+        EngineOptions::default().build(budget)?.enumerate(&Puzzle::empty(rules), &mut keep)?;
+    }
     Ok(grids)
 }

@@ -18,7 +18,7 @@ use super::trace::Proof;
 use crate::encode::EncodeOptions;
 use crate::store::{AtomicFile, FileError};
 
-const STEMS: [&str; 3] = ["none", "unique", "bound"];
+const STEMS: [&str; 4] = ["none", "unique", "bound", "grids"];
 const EXTENSIONS: [&str; 3] = ["cnf", "lrat", "drat"];
 
 pub(super) struct StagingFolder {

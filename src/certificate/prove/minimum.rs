@@ -3,7 +3,7 @@
 use super::super::manifest::StoredClaim;
 use super::bound::{Attempt, BoundProver};
 use super::{Certifier, CertifyError, false_claim, refute_others};
-use crate::engine::Engine;
+use crate::engine::{Engine, Verdict};
 use crate::model::{Budget, Grid, Puzzle};
 
 impl Certifier {
@@ -11,9 +11,11 @@ impl Certifier {
     ///
     /// `witness` is a unique puzzle of the grid, which is certified too. If one with fewer clues
     /// turns up, it takes its place. A bound that meets the witness is certified as the minimum.
+    /// If the rules need no clue, the claim is that the empty board is unique.
     ///
     /// # Errors
     /// If the witness is no unique puzzle of the grid, the engine fails or a file cannot be written.
+    /// Under rules beyond regions, also if the budget runs out before any bound is proved.
     ///
     /// ```
     /// use cluesat::certificate::{Certifier, CertifyOptions};
@@ -43,10 +45,15 @@ impl Certifier {
         }
         let (folder, rules) = (self.folder.subfolder(number), grid.rules().clone());
         let mut prover = BoundProver::new(grid);
-        let Attempt::Refuted(mut bound) =
-            prover.attempt(0, engine, &folder, &Budget::unlimited())?
-        else {
-            return Err(CertifyError::failed("the engine holds the empty board to be unique"));
+        // Where two digits can be swapped this takes no search, so there is always a claim to make.
+        let first = if rules.regions_only().is_ok() { &Budget::unlimited() } else { budget };
+        let mut bound = match prover.attempt(0, engine, &folder, first)? {
+            Attempt::Refuted(bound) => bound,
+            Attempt::Puzzle(empty) => {
+                self.verdict(number, &empty, &Verdict::Unique(grid.clone()), budget)?;
+                *witness = empty;
+                return Ok(0);
+            }
         };
         let (mut clues, mut unique) = (1, None);
         let mut climb = || {

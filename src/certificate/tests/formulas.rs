@@ -58,6 +58,7 @@ fn a_tree_has_each_cell_once() {
 /// for the manifests that name it, and give the new one the next number.
 #[test]
 fn the_bytes_of_this_construction_never_change() {
+    use Variant::*;
     let checksum = |sought: Sought| {
         let mut text = Vec::new();
         sought.write_dimacs(&mut text).unwrap();
@@ -67,7 +68,10 @@ fn the_bytes_of_this_construction_never_change() {
     let puzzle = Puzzle::parse(&classic, EXAMPLE_PUZZLE).unwrap();
     let grid = Grid::parse(&classic, EXAMPLE_GRID).unwrap();
     let under = |spec: &RulesSpec, text| Puzzle::parse(&Rules::new(spec).unwrap(), text).unwrap();
-    let every_variant = RulesSpec { variants: Variant::ALL[1..].into(), ..RulesSpec::of_size(9) };
+    let every_variant = RulesSpec {
+        variants: vec![X, Windoku, Disjoint, AntiKnight, AntiKing],
+        ..RulesSpec::of_size(9)
+    };
     let jigsaw = r#"{"jigsaw": ["AAAB", "ACBB", "CCDB", "CDDD"], "regions": [["r1c1", "r4c4"]]}"#;
     let rows = (1..=9).map(|row| {
         (1..=9).map(|column| format!("r{row}c{column} ")).collect::<String>() + &"+ ".repeat(8)
@@ -87,7 +91,7 @@ fn the_bytes_of_this_construction_never_change() {
             options,
         )),
         checksum(Sought::Solution(&Puzzle::empty(&rules(6, &[])), options)),
-        checksum(Sought::Solution(&Puzzle::empty(&rules(5, &[Variant::Latin])), options)),
+        checksum(Sought::Solution(&Puzzle::empty(&rules(5, &[Latin])), options)),
         checksum(Sought::HittingSet { tree, limit: 0, sets }),
         checksum(Sought::HittingSet { tree, limit: 12, sets }),
     ];

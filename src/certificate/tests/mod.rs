@@ -21,7 +21,7 @@ fn the_verifier_imports_no_solver_and_no_search() {
     let files =
         ["certificate", "encode", "cnf", "model"].map(|name| files_under(&source.join(name)));
     let is_trusted = |path: &&PathBuf| {
-        let untrusted = ["prove", "steps", "tests", "conformance.rs"];
+        let untrusted = ["prove", "steps", "tests", "tests.rs"];
         !path.strip_prefix(&source).unwrap().iter().any(|part| untrusted.iter().any(|&u| part == u))
     };
     let trusted: Vec<_> = files.iter().flatten().filter(is_trusted).collect();

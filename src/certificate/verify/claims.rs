@@ -40,9 +40,11 @@ pub(super) fn check(evidence: &Evidence, claim: &StoredClaim) -> Report {
             let statement = format!("grid {} needs exactly {}", bound.grid, in_words(*clues));
             ("minimum", rules, statement, on(rules).minimum(*clues, puzzle, refutation, bound))
         }
-        StoredClaim::Census { rules, max_clues, generators, classes } => {
+        StoredClaim::Census { rules, max_clues, generators, classes, no_further_grid } => {
             let statement = format!("no unique puzzle has {} or fewer", in_words(*max_clues));
-            ("census", rules, statement, on(rules).census(*max_clues, generators, classes))
+            let outcome =
+                on(rules).census(*max_clues, generators, classes, no_further_grid.as_ref());
+            ("census", rules, statement, outcome)
         }
     };
     Report { kind, statement: format!("{rules}: {statement}"), rules: Some(rules.clone()), outcome }
@@ -103,16 +105,35 @@ impl Claims<'_> {
         [self.unique(puzzle, &bound.grid, unique), self.at_least(clues, bound)].into_iter().sum()
     }
 
-    fn census(&self, max_clues: usize, generators: &[String], classes: &[Bound]) -> Checked {
+    fn census(
+        &self,
+        max_clues: usize,
+        generators: &[String],
+        classes: &[Bound],
+        no_further_grid: Option<&Refutation>,
+    ) -> Checked {
         let place = |index: usize| format!("class {}", index + 1);
         let grid = |(index, class): (usize, &Bound)| self.grid(&place(index), &class.grid);
         let grids: Vec<Grid> = classes.iter().enumerate().map(grid).try_collect()?;
-        cover::check(self.rules, generators, &grids, self.evidence.budget)?;
+        let covering = match no_further_grid {
+            Some(refutation) if generators.is_empty() => {
+                let sought = Sought::FurtherGrid(self.rules, &grids, self.evidence.options);
+                self.evidence.refutes(&sought, refutation)?
+            }
+            Some(_) => return Err(VerifyError::at("generators", "`no_further_grid` uses none")),
+            None => {
+                let rules = self.rules.regions_only();
+                let rules = rules.map_err(|cause| VerifyError::at("generators", cause))?;
+                cover::check(&rules, generators, &grids, self.evidence.budget)?;
+                ProofSize::default()
+            }
+        };
         let bound = |(index, class)| {
             self.more_than(max_clues, class).map_err(|error| error.within(place(index)))
         };
         // Collected first, so that the fault reported does not depend on the threads.
-        classes.par_iter().enumerate().map(bound).collect::<Vec<_>>().into_iter().sum()
+        let bounds: Vec<_> = classes.par_iter().enumerate().map(bound).collect();
+        bounds.into_iter().chain([Ok(covering)]).sum()
     }
 
     fn at_least(&self, clues: usize, bound: &Bound) -> Checked {

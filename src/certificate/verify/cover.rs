@@ -9,13 +9,13 @@ use rustc_hash::FxHashSet;
 
 use super::super::manifest::read_cells;
 use super::VerifyError;
-use crate::model::{Budget, Cell, Digit, DigitSet, Grid, Rules};
+use crate::model::{Budget, Cell, Digit, DigitSet, Grid, RegionRules, Rules};
 
 /// The most cells, over all grids, that the orbits may take in memory.
 pub(in crate::certificate) const MAX_COVER_CELLS: usize = 1 << 29;
 
 pub(super) fn check(
-    rules: &Rules,
+    rules: &RegionRules,
     generators: &[String],
     grids: &[Grid],
     budget: &Budget,

@@ -98,17 +98,17 @@ fn report(encoder: &Encoder, claim: &Claim, page: &mut Page) {
     }
 }
 
-fn is_stdin(path: &Path) -> bool {
+pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-fn fault(path: &Path, cause: &str) -> Failure {
+pub fn fault(path: &Path, cause: &str) -> Failure {
     let name = if is_stdin(path) { Path::new("standard input") } else { path };
     Failure::error(format_args!("{}: {cause}", name.display()))
 }
 
 /// Opens a file or standard input, and unpacks it if it is compressed.
-fn open(path: &Path) -> Result<impl BufRead, FileError> {
+pub fn open(path: &Path) -> Result<impl BufRead, FileError> {
     let source = if is_stdin(path) { Stream::stdin() } else { Stream::open(path)? };
     // PowerShell saves a solver's output as UTF-16.
     Ok(BufReader::new(DecodeReaderBytes::new(decompress(source).map_err(FileError::at(path))?)))

@@ -25,6 +25,7 @@ mod scan;
 mod solve;
 mod unavoidable;
 mod unsat;
+mod validate;
 mod verify;
 
 use super::context::Context;
@@ -38,6 +39,7 @@ pub enum Command {
     #[command(subcommand, after_help = "Example:\n  cluesat search census --size 4 --out results")]
     Search(Search),
     Decode(decode::Args),
+    Validate(validate::Args),
     Solve(solve::Args),
     Count(count::Args),
     Minimize(minimize::Args),
@@ -66,6 +68,7 @@ impl Command {
             Self::Check(args) => check::run(args, context),
             Self::Search(search) => search.run(context),
             Self::Decode(args) => decode::run(args, context),
+            Self::Validate(args) => validate::run(args, context),
             Self::Solve(args) => solve::run(args, context),
             Self::Count(args) => count::run(args, context),
             Self::Minimize(args) => minimize::run(args, context),

@@ -99,7 +99,7 @@ impl Job<'_> {
         let Attempt { answer, effort, cpu, wall, is_late } = self.attempt(spec, &puzzle, budget);
         let outcome = match answer {
             _ if budget.is_spent() && (is_late || answer.is_err()) => return None,
-            Err(EngineError::Failed(_)) => Outcome::Error,
+            Err(EngineError::Failed(_) | EngineError::Unsound(_)) => Outcome::Error,
             _ if is_late => Outcome::Timeout,
             Err(_) => Outcome::GaveUp,
             Ok(_) => Outcome::Solved,

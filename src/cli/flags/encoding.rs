@@ -6,7 +6,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use strum::EnumMessage;
 
 use cluesat::cnf::Amo;
-use cluesat::encode::{ClueMode, Encoding};
+use cluesat::encode::{ClueMode, Encoding, SumEncoding};
 use cluesat::engine::sat::SatOptions;
 use cluesat::model::UnknownName;
 
@@ -21,6 +21,10 @@ pub struct EncodingArgs {
     #[arg(long, value_name = "KIND", value_parser = one_of(Amo::ALL, Amo::name))]
     amo: Option<Amo>,
 
+    /// How the sums of cages, arrows and the like become clauses [default: sets]
+    #[arg(long, value_name = "KIND", value_parser = one_of(SumEncoding::ALL, SumEncoding::name))]
+    sums: Option<SumEncoding>,
+
     /// How clues enter [default: units for `encode`; an engine chooses for itself]
     #[arg(long, value_name = "MODE", value_parser = one_of(ClueMode::ALL, ClueMode::name))]
     clues: Option<ClueMode>,
@@ -32,10 +36,10 @@ pub struct EncodingArgs {
 
 impl EncodingArgs {
     pub fn sat_options(&self) -> SatOptions {
-        let Self { encoding, amo, clues, keep_duplicates } = *self;
+        let Self { encoding, amo, sums, clues, keep_duplicates } = *self;
         let mut options = SatOptions::default();
         (options.encoding, options.amo, options.clues) = (encoding, amo, clues);
-        options.keep_duplicates = keep_duplicates;
+        (options.sums, options.keep_duplicates) = (sums, keep_duplicates);
         options
     }
 }

@@ -88,7 +88,7 @@ impl EngineArgs {
         if options.sat != SatOptions::default() && !options.kind.uses_encoder() {
             if options.kind != EngineKind::Auto {
                 return Err(Failure::error(
-                    "--encoding, --amo, --clues and --keep-duplicates need a SAT engine, \
+                    "--encoding, --amo, --sums, --clues and --keep-duplicates need a SAT engine, \
                      such as --engine varisat",
                 ));
             }

@@ -17,7 +17,46 @@ use strum::EnumMessage;
 use super::{ClauseSink, Lit, VariablePool};
 use crate::model::names;
 
-/// A way to say that at most one of n literals holds.
+/// A way to say that at most one of some literals holds.
+///
+/// [`WithAtMostOne`](crate::encode::WithAtMostOne) puts one into a built-in encoding, and
+/// [`check_at_most_one`](crate::validate::check_at_most_one) holds it to its contract.
+///
+/// ```
+/// use cluesat::cnf::{AtMostOne, ClauseSink, Lit, VariablePool};
+/// use cluesat::model::Budget;
+///
+/// /// Forgets all but neighbours.
+/// struct Hasty;
+///
+/// impl AtMostOne for Hasty {
+///     fn encode(&self, lits: &[Lit], _: &mut VariablePool, sink: &mut dyn ClauseSink) {
+///         lits.windows(2).for_each(|pair| sink.add_clause(&[!pair[0], !pair[1]]));
+///     }
+/// }
+///
+/// let fault = cluesat::validate::check_at_most_one(&Hasty, &Budget::unlimited()).unwrap_err();
+/// assert_eq!(fault.to_string(), "of 3 inputs, it allows just these to hold: [1, 3]");
+/// ```
+pub trait AtMostOne {
+    /// Writes clauses that can be satisfied, by the variables that it takes from `pool`, exactly
+    /// when at most one of `lits` holds. There may be any number of them, of either sign.
+    fn encode(&self, lits: &[Lit], pool: &mut VariablePool, sink: &mut dyn ClauseSink);
+}
+
+impl<A: AtMostOne + ?Sized> AtMostOne for &A {
+    fn encode(&self, lits: &[Lit], pool: &mut VariablePool, sink: &mut dyn ClauseSink) {
+        A::encode(self, lits, pool, sink);
+    }
+}
+
+impl AtMostOne for Amo {
+    fn encode(&self, lits: &[Lit], pool: &mut VariablePool, sink: &mut dyn ClauseSink) {
+        Self::encode(*self, lits, pool, sink);
+    }
+}
+
+/// The built-in ways to say that at most one of n literals holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, EnumMessage)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

@@ -7,7 +7,7 @@ mod triad;
 
 use super::Encoding;
 use super::builder::{Builder, Scope};
-use super::map::Term;
+use crate::cnf::Term;
 use crate::model::{Cell, Digit, Region};
 
 /// Told the name of each family after its clauses have been written.

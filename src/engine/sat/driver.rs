@@ -9,26 +9,36 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 
 use super::{Backend, SatOptions};
-use crate::cnf::Lit;
-use crate::encode::{ClueMode, Encoder, Question};
+use crate::cnf::{Formula, Lit};
+use crate::encode::{ClueMode, EncodeError, Encoder, VariableMap};
 use crate::engine::{Effort, Engine, EngineError};
-use crate::model::{Clue, Grid, Puzzle};
+use crate::model::{Budget, Clue, Grid, Puzzle};
 
 pub(super) struct SatEngine<B> {
     options: SatOptions,
-    /// Makes a solver for a formula with this many cell variables.
-    new_backend: Box<dyn Fn(u32) -> B>,
+    budget: Budget,
+    new_backend: Box<dyn Fn() -> B>,
     shared: Option<Loaded<B>>,
     effort: Effort,
 }
 
-/// A solver with a formula in it.
+/// A solver with a puzzle's formula in it.
 struct Loaded<B> {
-    encoder: Encoder,
+    puzzle: Puzzle,
+    map: VariableMap,
     backend: B,
+    /// The solution that was forbidden last.
+    forbidden: Option<Grid>,
 }
 
 impl<B: Backend> Loaded<B> {
+    fn forbid(&mut self, solution: &Grid) {
+        assert!(self.puzzle.is_solved_by(solution), "the forbidden grid must solve the puzzle");
+        let clause = self.map.forbidding(solution, &self.puzzle);
+        clause.inspect(|clause| self.backend.add_clause(clause));
+        self.forbidden = Some(solution.clone());
+    }
+
     fn solve(
         &mut self,
         assumptions: &[Lit],
@@ -37,30 +47,53 @@ impl<B: Backend> Loaded<B> {
         effort.add("sat_calls", 1);
         let model = self.backend.solve(assumptions);
         self.backend.report(effort);
-        let grid = model?.map(|model| self.encoder.decode(&model)).transpose();
-        grid.map_err(|cause| EngineError::Failed(format!("the solver's answer is false: {cause}")))
+        let grid = model?.map(|model| self.map.solution_of(&model, &self.puzzle)).transpose();
+        match grid.map_err(|cause| EngineError::Unsound(cause.to_string()))? {
+            Some(grid) if self.forbidden.as_ref() == Some(&grid) => {
+                Err(EngineError::Failed("the solver gave the solution that was forbidden".into()))
+            }
+            grid => Ok(grid),
+        }
     }
 }
 
 impl<B: Backend + 'static> SatEngine<B> {
     pub(super) fn boxed(
         options: &SatOptions,
-        new_backend: impl Fn(u32) -> B + 'static,
+        budget: &Budget,
+        new_backend: impl Fn() -> B + 'static,
     ) -> Box<dyn Engine> {
-        let (options, new_backend) = (options.clone(), Box::new(new_backend));
-        Box::new(Self { options, new_backend, shared: None, effort: Effort::default() })
+        let (options, budget, new_backend) =
+            (options.clone(), budget.clone(), Box::new(new_backend));
+        Box::new(Self { options, budget, new_backend, shared: None, effort: Effort::default() })
     }
 
-    fn load(&mut self, puzzle: &Puzzle, question: Question, clues: ClueMode) -> Loaded<B> {
-        let encoder = Encoder::new(puzzle, &self.options.encode_options(clues)).asking(question);
-        let mut backend = (self.new_backend)(encoder.map().count());
-        let variables = encoder.emit(&mut backend);
+    fn load(&mut self, puzzle: &Puzzle, clues: ClueMode) -> Result<Loaded<B>, EngineError> {
+        let mut backend = (self.new_backend)();
+        let (variables, map) = match &self.options.encoder {
+            None => {
+                let encoder = Encoder::new(puzzle, &self.options.encode_options(clues));
+                (encoder.emit(&mut backend), encoder.into_map())
+            }
+            Some(encoder) if encoder.supports(puzzle.rules()) => {
+                let mut formula = Formula::default();
+                let map = encoder.encode(puzzle, &mut formula, &self.budget)?;
+                formula.emit(&mut backend);
+                (formula.variable_count(), map)
+            }
+            Some(_) => {
+                let cause = format!("the encoder does not know the rules {}", puzzle.rules());
+                return Err(EngineError::Failed(cause));
+            }
+        };
         self.effort.add("variables", variables.into());
-        Loaded { encoder, backend }
+        backend.learn_map(&map);
+        Ok(Loaded { puzzle: puzzle.clone(), map, backend, forbidden: None })
     }
 
+    /// Only our own encoder is known to have a variable for every clue.
     fn shares_solver(&self) -> bool {
-        self.options.clues != Some(ClueMode::Reduce)
+        self.options.clues != Some(ClueMode::Reduce) && self.options.encoder.is_none()
     }
 
     /// A grid other than `known` in which the clues hold.
@@ -69,15 +102,27 @@ impl<B: Backend + 'static> SatEngine<B> {
         known: &Grid,
         clues: impl Iterator<Item = Clue>,
     ) -> Result<Option<Grid>, EngineError> {
-        let question = Question::Unique(known.clone());
         let mut shared = match self.shared.take() {
-            Some(shared) if *shared.encoder.question() == question => shared,
-            _ => self.load(&Puzzle::empty(known.rules()), question, ClueMode::Units),
+            Some(shared) if shared.forbidden.as_ref() == Some(known) => shared,
+            _ => {
+                let mut shared = self.load(&Puzzle::empty(known.rules()), ClueMode::Units)?;
+                shared.forbid(known);
+                shared
+            }
         };
-        let lits = clues.filter_map(|clue| shared.encoder.map().clue_lit(clue)).collect_vec();
+        let lits = clues.filter_map(|clue| shared.map.clue_lit(clue)).collect_vec();
         let other = shared.solve(&lits, &mut self.effort)?;
         self.shared = Some(shared);
         Ok(other)
+    }
+}
+
+impl From<EncodeError> for EngineError {
+    fn from(error: EncodeError) -> Self {
+        match error {
+            EncodeError::Stopped => Self::Stopped,
+            EncodeError::Failed(cause) => Self::Failed(cause),
+        }
     }
 }
 
@@ -87,9 +132,9 @@ impl<B: Backend + 'static> Engine for SatEngine<B> {
         puzzle: &Puzzle,
         visit: &mut dyn FnMut(Grid) -> ControlFlow<()>,
     ) -> Result<(), EngineError> {
-        let mut loaded = self.load(puzzle, Question::Solve, ClueMode::Reduce);
+        let mut loaded = self.load(puzzle, ClueMode::Reduce)?;
         while let Some(grid) = loaded.solve(&[], &mut self.effort)? {
-            loaded.encoder.forbid(&grid, &mut loaded.backend);
+            loaded.forbid(&grid);
             if visit(grid).is_break() {
                 break;
             }
@@ -105,7 +150,8 @@ impl<B: Backend + 'static> Engine for SatEngine<B> {
         if self.shares_solver() {
             return self.assuming(known, puzzle.clues());
         }
-        let mut loaded = self.load(puzzle, Question::Unique(known.clone()), ClueMode::Reduce);
+        let mut loaded = self.load(puzzle, ClueMode::Reduce)?;
+        loaded.forbid(known);
         loaded.solve(&[], &mut self.effort)
     }
 

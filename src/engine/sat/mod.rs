@@ -35,7 +35,7 @@ pub(super) use self::varisat::VERSION as VARISAT_VERSION;
 pub use self::varisat::Varisat;
 use super::{Effort, Engine, EngineError};
 use crate::cnf::{Amo, ClauseSink, Lit, Model};
-use crate::encode::{ClueMode, EncodeOptions, Encoding};
+use crate::encode::{ClueMode, EncodeOptions, Encoding, SharedEncode, SumEncoding, VariableMap};
 use crate::model::Budget;
 use command::{Outside, Program};
 use confirm::Confirmed;
@@ -57,6 +57,11 @@ pub struct SatOptions {
     pub clues: Option<ClueMode>,
     /// Whether pairwise clauses repeat for cells that share several regions.
     pub keep_duplicates: bool,
+    /// How sums become clauses.
+    pub sums: Option<SumEncoding>,
+    /// An encoding of your own, in place of all the above. Each model is checked, but "no further
+    /// solution" is only as true as the encoding is [complete](crate::validate).
+    pub encoder: Option<SharedEncode>,
 }
 
 impl SatOptions {
@@ -67,6 +72,7 @@ impl SatOptions {
             amo: self.amo.unwrap_or_default(),
             clues: self.clues.unwrap_or(clues),
             keep_duplicates: self.keep_duplicates,
+            sums: self.sums.unwrap_or_default(),
         }
     }
 }
@@ -75,6 +81,9 @@ impl SatOptions {
 trait Backend: ClauseSink {
     /// A model of the clauses so far in which the assumptions hold, if there is one.
     fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Model>, EngineError>;
+
+    /// Hears which are the cell variables, once the formula is loaded.
+    fn learn_map(&mut self, _: &VariableMap) {}
 
     /// Adds the work done since the last call to `effort`.
     fn report(&mut self, effort: &mut Effort);
@@ -89,14 +98,14 @@ pub(super) fn cadical_version() -> Option<String> {
 }
 
 pub(super) fn on_varisat(options: &SatOptions, budget: &Budget) -> Box<dyn Engine> {
-    let budget = budget.clone();
-    SatEngine::boxed(options, move |_| Varisat::new(&budget))
+    let own = budget.clone();
+    SatEngine::boxed(options, budget, move || Varisat::new(&own))
 }
 
 #[cfg(feature = "cadical")]
 pub(super) fn on_cadical(options: &SatOptions, budget: &Budget) -> Built {
-    let budget = budget.clone();
-    Ok(SatEngine::boxed(options, move |_| cadical::Cadical::new(&budget)))
+    let own = budget.clone();
+    Ok(SatEngine::boxed(options, budget, move || cadical::Cadical::new(&own)))
 }
 
 #[cfg(not(feature = "cadical"))]
@@ -115,8 +124,8 @@ pub(super) fn on_command(
     options: &SatOptions,
     budget: &Budget,
 ) -> Built {
-    let (program, budget) = (Rc::new(Program::new(words)?), budget.clone());
-    let solver = SatEngine::boxed(options, move |_| Outside::new(&program, &budget));
+    let (program, own) = (Rc::new(Program::new(words)?), budget.clone());
+    let solver = SatEngine::boxed(options, budget, move || Outside::new(&program, &own));
     Ok(match referee {
         Some(referee) => Box::new(Confirmed { solver, referee }),
         None => solver,
@@ -125,6 +134,6 @@ pub(super) fn on_command(
 
 /// Unit propagation alone, or with failed literals if it `probes`.
 pub(super) fn on_inference(probes: bool, options: &SatOptions, budget: &Budget) -> Box<dyn Engine> {
-    let budget = budget.clone();
-    SatEngine::boxed(options, move |cell_variables| Guessless::new(cell_variables, probes, &budget))
+    let own = budget.clone();
+    SatEngine::boxed(options, budget, move || Guessless::new(probes, &own))
 }

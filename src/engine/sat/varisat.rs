@@ -9,6 +9,7 @@ use std::fmt;
 use std::io::{self, Write};
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use varisat::{ExtendFormula, ProofFormat, Solver};
 
 use super::Backend;
@@ -39,17 +40,22 @@ pub struct Varisat {
     budget: Budget,
     lits: Vec<varisat::Lit>,
     proof_bytes: Rc<Cell<u64>>,
+    proof_limit: Rc<Cell<u64>>,
 }
 
 struct Watchdog {
     budget: Budget,
     bytes: Rc<Cell<u64>>,
+    limit: Rc<Cell<u64>>,
 }
 
 impl Write for Watchdog {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.budget.check().map_err(io::Error::other)?;
         self.bytes.update(|total| total + bytes.len() as u64);
+        if self.bytes.get() > self.limit.get() {
+            return Err(io::Error::other(Stopped));
+        }
         Ok(bytes.len())
     }
 
@@ -62,9 +68,11 @@ impl Varisat {
     /// A solver with no clause.
     pub fn new(budget: &Budget) -> Self {
         let (mut solver, proof_bytes) = (Solver::new(), Rc::default());
-        let watchdog = Watchdog { budget: budget.clone(), bytes: Rc::clone(&proof_bytes) };
+        let proof_limit = Rc::new(Cell::new(u64::MAX));
+        let (bytes, limit) = (Rc::clone(&proof_bytes), Rc::clone(&proof_limit));
+        let watchdog = Watchdog { budget: budget.clone(), bytes, limit };
         solver.write_proof(watchdog, ProofFormat::Varisat);
-        Self { solver, budget: budget.clone(), lits: Vec::new(), proof_bytes }
+        Self { solver, budget: budget.clone(), lits: Vec::new(), proof_bytes, proof_limit }
     }
 
     /// A model of the clauses so far in which the assumptions hold, if there is one.
@@ -83,6 +91,47 @@ impl Varisat {
     /// After a [`Self::solve`] with no model: assumptions that cannot all hold. It need not be minimal.
     pub fn core(&self) -> Vec<Lit> {
         self.solver.failed_core().unwrap_or_default().iter().map(from_varisat).collect()
+    }
+
+    /// [`Self::solve`] that also stops after about so many bytes of proof, which unlike time is
+    /// repeatable. A solver that was stopped must be dropped.
+    pub(crate) fn solve_within(
+        &mut self,
+        assumptions: &[Lit],
+        effort: u64,
+    ) -> Result<Option<Model>, Stopped> {
+        self.proof_limit.set(self.proof_bytes.get().saturating_add(effort));
+        let model = self.solve(assumptions);
+        self.proof_limit.set(u64::MAX);
+        model
+    }
+
+    /// Whether some assumptions cannot all hold. If so they are cut down, in their order, until each
+    /// is needed for that.
+    ///
+    /// # Errors
+    /// If the budget runs out. Assumptions that could not all hold still cannot.
+    pub fn shrink_core(&mut self, assumptions: &mut Vec<Lit>) -> Result<bool, Stopped> {
+        if !self.keep_core(assumptions)? {
+            return Ok(false);
+        }
+        // One that is needed is in every later core, so the first `needed` stay in place.
+        let mut needed = 0;
+        while needed < assumptions.len() {
+            let mut fewer = assumptions.clone();
+            fewer.remove(needed);
+            if self.keep_core(&mut fewer)? { *assumptions = fewer } else { needed += 1 }
+        }
+        Ok(true)
+    }
+
+    fn keep_core(&mut self, assumptions: &mut Vec<Lit>) -> Result<bool, Stopped> {
+        let is_refuted = self.solve(assumptions)?.is_none();
+        if is_refuted {
+            let core = FxHashSet::from_iter(self.core());
+            assumptions.retain(|lit| core.contains(lit));
+        }
+        Ok(is_refuted)
     }
 
     fn translate(&mut self, lits: &[Lit]) {

@@ -103,7 +103,7 @@ impl From<EngineError> for GenerateError {
     fn from(error: EngineError) -> Self {
         match error {
             EngineError::Stopped => Self::Stopped(None),
-            EngineError::Failed(cause) => Self::Engine(cause),
+            error => Self::Engine(error.to_string()),
         }
     }
 }

@@ -1,12 +1,16 @@
-//! One suite for every encoding, every at-most-one and every combination of them.
+//! Every combination of options, against the backtracker and brute force.
+
+use std::sync::Arc;
 
 use itertools::{Itertools, iproduct};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::cnf::{Amo, ClauseSink, Formula, Lit, VariablePool};
+use crate::cnf::{Amo, ClauseSink, Formula, Lit};
 use crate::engine::sat::Varisat;
+use crate::model::{Automaton, Constraint, DigitSet, PairTable};
 use crate::model::{Budget, Cell, Clue, Digit, Grid, Puzzle, Rules, Variant};
 use crate::testing::{random_grid, random_puzzle, random_region_grid, rng, rules, solutions};
 
@@ -18,6 +22,7 @@ fn combinations() -> impl Iterator<Item = EncodeOptions> {
             amo,
             clues,
             keep_duplicates,
+            sums: SumEncoding::default(),
         })
 }
 
@@ -28,7 +33,7 @@ fn models(encoder: &Encoder) -> Vec<Grid> {
     let mut grids = Vec::new();
     while let Some(model) = solver.solve(&[]).unwrap() {
         grids.push(encoder.decode(&model).unwrap());
-        let cells = (1..=encoder.map().count()).map(Lit::positive);
+        let cells = encoder.map().lits();
         solver
             .add_clause(&cells.map(|lit| if model.holds(lit) { !lit } else { lit }).collect_vec());
     }
@@ -41,33 +46,6 @@ fn assert_means(puzzle: &Puzzle) {
     let expected = solutions(puzzle);
     for options in combinations() {
         assert_eq!(models(&Encoder::new(puzzle, &options)), expected, "{puzzle:?} {options:?}");
-    }
-}
-
-#[test]
-fn each_amo_is_right_by_brute_force_up_to_ten_inputs() {
-    for (&amo, inputs) in iproduct!(Amo::ALL, 0..=10) {
-        let (mut pool, mut solver) = (VariablePool::default(), Varisat::new(&Budget::unlimited()));
-        let lits = (0..inputs).map(|i| if i % 3 == 1 { !pool.fresh() } else { pool.fresh() });
-        let lits = lits.collect_vec();
-        amo.encode(&lits, &mut pool, &mut solver);
-        for bits in 0..1_u32 << inputs {
-            let value = |(i, &lit): (usize, &Lit)| if bits >> i & 1 == 1 { lit } else { !lit };
-            let found = solver.solve(&lits.iter().enumerate().map(value).collect_vec()).unwrap();
-            assert_eq!(found.is_some(), bits.count_ones() <= 1, "{amo:?} {inputs} {bits:b}");
-        }
-    }
-}
-
-#[test]
-fn each_amo_takes_more_inputs_than_any_board_has() {
-    for &amo in Amo::ALL {
-        let (mut pool, mut solver) = (VariablePool::default(), Varisat::new(&Budget::unlimited()));
-        let lits = (0..131).map(|_| pool.fresh()).collect_vec();
-        amo.encode(&lits, &mut pool, &mut solver);
-        for (&a, &b) in iproduct!(&lits, [0, 64, 130].map(|at| &lits[at])) {
-            assert_eq!(solver.solve(&[a, b]).unwrap().is_some(), a == b, "{amo:?} {a} {b}");
-        }
     }
 }
 
@@ -236,4 +214,116 @@ fn only_a_solution_can_be_forbidden() {
     let puzzle = Puzzle::parse(&rules, "..1.3.....32....").unwrap();
     let other = Grid::parse(&rules, "1234341221434321").unwrap();
     Encoder::new(&puzzle, &EncodeOptions::default()).forbid(&other, &mut Formula::default());
+}
+
+/// A primitive on a few random cells, which `grid` usually fits.
+fn random_constraint(grid: &Grid, rng: &mut ChaCha8Rng) -> Constraint {
+    let (rules, length) = (grid.rules(), rng.random_range(2..=5));
+    let pool = if rng.random() {
+        rules.regions().choose(rng).unwrap().cells().to_vec()
+    } else {
+        rules.cells().collect()
+    };
+    let cells = pool.sample(rng, length).copied().collect_vec();
+    let some_digits = |rng: &mut ChaCha8Rng| -> DigitSet {
+        rules.digits().filter(|_| rng.random_bool(0.7)).collect()
+    };
+    match rng.random_range(0..8) {
+        0 => Constraint::Allowed { cell: cells[0], digits: some_digits(rng) },
+        1 => {
+            let seconds = rules.digits().map(|_| some_digits(rng)).collect_vec();
+            let table = PairTable::new(rules.size(), |a, b| seconds[a.index()].contains(b));
+            Constraint::Table { cells: [cells[0], cells[1]], table: Arc::new(table) }
+        }
+        2 => {
+            let digits = cells[1..].iter().map(|&cell| grid.digit(cell)).collect();
+            Constraint::Required { cells, digits }
+        }
+        3 => {
+            let on = [(); 9].map(|()| some_digits(rng) & some_digits(rng));
+            let next =
+                |&from: &usize, digit| (0..3).filter(move |to| on[3 * from + to].contains(digit));
+            let automaton =
+                Automaton::explore(rules.size(), [0], next, |&state| state == 2).unwrap();
+            Constraint::Automaton {
+                cells: [&cells[..], &cells[..1]].concat(),
+                automaton: Arc::new(automaton),
+            }
+        }
+        kind => {
+            let factors: &[i64] = [&[1][..], &[-2], &[1, -1, 10], &[1, 3, -7, 999_983]][kind - 4];
+            let terms =
+                cells.iter().map(|&cell| (*factors.choose(rng).unwrap(), cell)).collect_vec();
+            let sum: i64 = terms
+                .iter()
+                .map(|&(factor, cell)| factor * i64::from(grid.digit(cell).get()))
+                .sum();
+            Constraint::Sum { terms, total: sum + i64::from(rng.random_bool(0.1)) }
+        }
+    }
+}
+
+#[test]
+fn mixtures_of_primitives_have_the_solutions_that_pass_them_one_by_one() {
+    let (rng, all, mut narrowed) = (&mut rng(6), combinations().collect_vec(), 0);
+    for round in 0..150 {
+        let (size, clues) = if round % 3 == 0 { (6, 9) } else { (4, round % 4) };
+        let grid = random_grid(&rules(size, &[]), rng);
+        let constraints =
+            (0..rng.random_range(1..=3)).map(|_| random_constraint(&grid, rng)).collect_vec();
+        let (plain, rules) = (
+            random_puzzle(&grid, clues, rng),
+            grid.rules().with_constraints(constraints.clone()).unwrap(),
+        );
+        let puzzle = Puzzle::from_givens(&rules, plain.givens().unwrap()).unwrap();
+        let mut expected = solutions(&plain);
+        let before = expected.len();
+        expected.retain(|grid| constraints.iter().all(|one| one.holds(|cell| grid.digit(cell))));
+        narrowed += usize::from((1..before).contains(&expected.len()));
+        for &sums in SumEncoding::ALL {
+            let options = EncodeOptions { sums, ..*all.choose(rng).unwrap() };
+            let found = models(&Encoder::new(&puzzle, &options));
+            assert!(
+                found.iter().map(Grid::digits).eq(expected.iter().map(Grid::digits)),
+                "{rules:?} {puzzle} {options:?}"
+            );
+        }
+    }
+    assert!(narrowed > 75, "{narrowed}");
+}
+
+#[test]
+fn a_sum_with_wild_coefficients_stays_small() {
+    let (classic, rng) = (rules(9, &[]), &mut rng(7));
+    let terms =
+        classic.cells().step_by(3).map(|cell| (rng.random_range(1..1_000_000), cell)).collect_vec();
+    let total = 5 * terms.iter().map(|term| term.0).sum::<i64>();
+    let puzzle =
+        Puzzle::empty(&classic.with_constraints([Constraint::Sum { terms, total }]).unwrap());
+    for &sums in SumEncoding::ALL {
+        let options = EncodeOptions { sums, ..EncodeOptions::default() };
+        assert!(Encoder::new(&puzzle, &options).size().clauses < 50_000, "{sums}");
+    }
+}
+
+#[test]
+fn a_shuffled_export_has_the_same_solutions_and_reads_back() {
+    let (rng, all) = (&mut rng(8), combinations().collect_vec());
+    for seed in 0..12 {
+        let constraint =
+            Constraint::Sum { terms: vec![(1, Cell::new(0)), (1, Cell::new(6))], total: 5 };
+        let rules = rules(4, &[]).with_constraints([constraint]).unwrap();
+        let puzzle = Puzzle::parse(&rules, ".1..............").unwrap();
+        let options = EncodeOptions {
+            sums: *SumEncoding::ALL.choose(rng).unwrap(),
+            ..*all.choose(rng).unwrap()
+        };
+        let plain = Encoder::new(&puzzle, &options);
+        let plain = plain.clone().asking(Question::Unique(models(&plain).remove(0)));
+        let (shuffled, mut text) = (plain.clone().shuffled(seed), Vec::new());
+        assert_eq!(shuffled.write_dimacs(&mut text).unwrap(), plain.size());
+        assert_ne!(shuffled.to_formula(), plain.to_formula());
+        assert_eq!(models(&shuffled), models(&plain));
+        assert_eq!(read_formula(text.as_slice()).unwrap(), (shuffled.to_formula(), Some(shuffled)));
+    }
 }
