@@ -1,12 +1,15 @@
 //! The plain backtracker: the twin that every faster engine is tested against.
 //!
 //! It keeps a bitmap of options for each cell, places naked and hidden singles, and otherwise
-//! guesses in the cell with the fewest options.
+//! guesses in the cell with the fewest options. Before a guess it gives up if some constraint is out
+//! of reach, and tries each digit in the last open cell of a constraint.
 
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
+
 use super::{Effort, Engine, EngineError};
-use crate::model::{Budget, Cell, Digit, DigitSet, Grid, Puzzle, Rules};
+use crate::model::{Automaton, Budget, Cell, Constraint, Digit, DigitSet, Grid, Puzzle, Rules};
 
 pub(crate) struct Backtracker {
     budget: Budget,
@@ -32,6 +35,7 @@ struct Position {
 enum Move {
     NakedSingle(Cell, Digit),
     HiddenSingle(Cell, Digit),
+    RuleOut(Cell, DigitSet),
     Guess(Cell),
     DeadEnd,
     Solved,
@@ -54,7 +58,9 @@ impl Position {
         let is_open = |cell: &Cell| self.placed[cell.index()] == 0;
         let Some(tightest) = rules.cells().filter(is_open).min_by_key(|&cell| options(cell).len())
         else {
-            return Move::Solved;
+            let all_hold =
+                rules.constraints().iter().all(|rule| rule.holds(|cell| self.digit(cell)));
+            return if all_hold { Move::Solved } else { Move::DeadEnd };
         };
         if let Some(digit) = options(tightest).single() {
             return Move::NakedSingle(tightest, digit);
@@ -74,7 +80,59 @@ impl Position {
                 }
             }
         }
-        Move::Guess(tightest)
+        let forced = rules.constraints().iter().find_map(|constraint| self.move_by(constraint));
+        forced.unwrap_or(Move::Guess(tightest))
+    }
+
+    /// The digit of a filled cell.
+    fn digit(&self, cell: Cell) -> Digit {
+        Digit::from_index(usize::from(self.placed[cell.index()] - 1))
+    }
+
+    fn move_by(&self, constraint: &Constraint) -> Option<Move> {
+        if !self.can_reach(constraint) {
+            return Some(Move::DeadEnd);
+        }
+        let open = constraint.cells().into_iter().filter(|cell| self.placed[cell.index()] == 0);
+        let last = open.dedup().exactly_one().ok()?;
+        let fails = |&digit: &Digit| {
+            !constraint.holds(|cell| if cell == last { digit } else { self.digit(cell) })
+        };
+        let failing: DigitSet = self.options[last.index()].iter().filter(fails).collect();
+        (!failing.is_empty()).then_some(Move::RuleOut(last, failing))
+    }
+
+    /// False only if no choice of options keeps the constraint.
+    fn can_reach(&self, constraint: &Constraint) -> bool {
+        let options = |cell: &Cell| self.options[cell.index()];
+        let can_hold = |cell: &Cell, digits: DigitSet| !(options(cell) & digits).is_empty();
+        match constraint {
+            Constraint::Allowed { cell, digits } => can_hold(cell, *digits),
+            Constraint::Sum { terms, total } => {
+                let values = |(factor, cell): &(i64, Cell)| {
+                    let factor = *factor;
+                    options(cell).iter().map(move |digit| factor * i64::from(digit.get()))
+                };
+                let least: i64 = terms.iter().filter_map(|term| values(term).min()).sum();
+                let most: i64 = terms.iter().filter_map(|term| values(term).max()).sum();
+                (least..=most).contains(total)
+            }
+            Constraint::Table { cells: [first, second], table } => {
+                options(first).iter().any(|digit| can_hold(second, table.seconds(digit)))
+            }
+            Constraint::Required { cells, digits } => {
+                digits.iter().all(|&digit| cells.iter().any(|cell| options(cell).contains(digit)))
+            }
+            Constraint::Automaton { cells, automaton } => {
+                let step = |states: Vec<usize>, cell| {
+                    let edges = states.into_iter().flat_map(|state| automaton.edges(state));
+                    let open = edges.filter(|&&(digits, _)| can_hold(cell, digits));
+                    open.map(|&(_, target)| target).sorted_unstable().dedup().collect()
+                };
+                let ends = cells.iter().fold(vec![Automaton::START], step);
+                ends.into_iter().any(|state| automaton.is_accepting(state))
+            }
+        }
     }
 }
 
@@ -114,6 +172,10 @@ impl Engine for Backtracker {
                 Move::HiddenSingle(cell, digit) => {
                     self.tally.hidden_singles += 1;
                     board.place(rules, cell, digit);
+                    continue;
+                }
+                Move::RuleOut(cell, digits) => {
+                    board.options[cell.index()] -= digits;
                     continue;
                 }
                 Move::Guess(cell) => {

@@ -8,7 +8,7 @@ use super::lanes::{LaneBoard, LaneSolver, Order, Work};
 use super::meter::Meter;
 use super::question::{Search, Start};
 use crate::engine::{Removal, Verdict};
-use crate::model::{Grid, Puzzle, Rules, Stopped};
+use crate::model::{Grid, Puzzle, RegionRules, Stopped};
 use crate::simd::Level;
 
 /// A solver for many puzzles at once, under the rules that it was built for. An answer is left at
@@ -37,7 +37,7 @@ pub(super) struct Count {
 }
 
 pub(super) fn batch_solver(
-    rules: &Rules,
+    rules: &RegionRules,
     level: Level,
     shares_in_order: bool,
 ) -> Option<Box<dyn Batch>> {

@@ -13,7 +13,7 @@ use std::ops::ControlFlow;
 use super::meter::Meter;
 use super::question::{Search, Start};
 use super::word::Word;
-use crate::model::{Cell, Rules, Stopped};
+use crate::model::{Cell, RegionRules, Stopped};
 
 /// Hidden singles are sought in this many full regions. Any others still bind, through the peers.
 const TRACKED_REGIONS: usize = u64::BITS as usize;
@@ -49,7 +49,7 @@ type Digits = [u8; 128];
 struct DeadEnd;
 
 impl<W: Word, const N: usize> Bitboards<W, N> {
-    pub(super) fn new(rules: &Rules) -> Self {
+    pub(super) fn new(rules: &RegionRules) -> Self {
         assert!(rules.size() <= N && rules.cell_count() <= W::BITS);
         let mask = |cells: &[Cell]| cells.iter().fold(W::ZERO, |set, c| set | W::bit(c.index()));
         let mut geometry = Geometry {

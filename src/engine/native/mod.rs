@@ -9,7 +9,10 @@ mod bitboard;
 mod cover;
 mod lanes;
 mod learning;
+mod lists;
 mod meter;
+mod network;
+mod propagators;
 mod question;
 mod solvers;
 #[cfg(test)]
@@ -49,7 +52,10 @@ impl Native {
     fn solvers(&mut self, rules: &Rules) -> Result<(&mut Solvers, &mut Meter), Stopped> {
         self.meter.budget.check()?;
         self.solvers.take_if(|known| known.rules != *rules);
-        let solvers = self.solvers.get_or_insert_with(|| Solvers::new(rules, self.level));
+        let solvers = match &mut self.solvers {
+            Some(known) => known,
+            none => none.insert(Solvers::new(rules, self.level, &self.meter.budget)?),
+        };
         Ok((solvers, &mut self.meter))
     }
 

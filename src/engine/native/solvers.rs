@@ -6,8 +6,9 @@ use super::batch::{Batch, batch_solver};
 use super::bitboard::Bitboards;
 use super::learning::Learner;
 use super::meter::Meter;
+use super::network::Network;
 use super::question::{Search, Start};
-use crate::model::{Grid, Rules, Stopped};
+use crate::model::{Budget, Grid, RegionRules, Rules, Stopped};
 use crate::simd::Level;
 
 /// Up to this size the lanes are the fastest for hard puzzles too, all but a few.
@@ -30,14 +31,26 @@ pub(super) struct Solvers {
     /// Quick to start, for small boards.
     bitboards: Option<Box<dyn Search>>,
     lanes: Option<Box<dyn Batch>>,
-    learner: Box<dyn Search>,
+    /// Takes any question, and never gives up.
+    general: Box<dyn Search>,
 }
 
 impl Solvers {
-    pub(super) fn new(rules: &Rules, level: Level) -> Self {
-        let learner: Box<dyn Search> = match rules.size() {
-            ..=32 => Box::new(Learner::<u32>::new(rules)),
-            _ => Box::new(Learner::<u128>::new(rules)),
+    pub(super) fn new(rules: &Rules, level: Level, budget: &Budget) -> Result<Self, Stopped> {
+        if let Ok(regions) = rules.regions_only() {
+            return Ok(Self::of_regions(&regions, level));
+        }
+        let general: Box<dyn Search> = match rules.size() {
+            ..=32 => Box::new(Learner::<u32>::new(&Network::of(rules, budget)?)),
+            _ => Box::new(Learner::<u128>::new(&Network::of(rules, budget)?)),
+        };
+        Ok(Self { rules: rules.clone(), bitboards: None, lanes: None, general })
+    }
+
+    pub(super) fn of_regions(rules: &RegionRules, level: Level) -> Self {
+        let general: Box<dyn Search> = match rules.size() {
+            ..=32 => Box::new(Learner::<u32>::of_regions(rules)),
+            _ => Box::new(Learner::<u128>::of_regions(rules)),
         };
         let bitboards: Option<Box<dyn Search>> = match rules.size() {
             ..=6 => Some(Box::new(Bitboards::<u64, 6>::new(rules))),
@@ -46,7 +59,7 @@ impl Solvers {
             _ => None,
         };
         let lanes = batch_solver(rules, level, bitboards.is_some());
-        Self { rules: rules.clone(), bitboards, lanes, learner }
+        Self { rules: Rules::clone(rules), bitboards, lanes, general }
     }
 
     fn is_small(&self) -> bool {
@@ -71,12 +84,12 @@ impl Solvers {
         let is_small = self.is_small();
         let Some(lanes) = self.lanes.as_deref_mut().filter(|_| is_small) else {
             meter.set_patience(u64::MAX);
-            return ask(self.learner.as_mut(), meter);
+            return ask(self.general.as_mut(), meter);
         };
         let mut rounds = SOLO_ROUNDS;
         loop {
             let turns: [(&mut dyn Search, _); 2] =
-                [(lanes, rounds), (self.learner.as_mut(), rounds / ROUNDS_PER_GUESS)];
+                [(lanes, rounds), (self.general.as_mut(), rounds / ROUNDS_PER_GUESS)];
             for (solver, patience) in turns {
                 meter.set_patience(patience);
                 match ask(solver, meter) {
@@ -108,14 +121,14 @@ impl Solvers {
         meter: &mut Meter,
         visit: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
     ) -> Result<(), Stopped> {
-        let is_small = self.is_small();
+        let is_small = self.is_small() && self.lanes.is_some();
         if is_small && self.first(start, meter)? == [None] {
             return Ok(());
         }
         meter.set_patience(u64::MAX);
         match self.lanes.as_deref_mut() {
             Some(lanes) if is_small => lanes.search(start, meter, visit),
-            _ => self.learner.search(start, meter, visit),
+            _ => self.general.search(start, meter, visit),
         }
     }
 
@@ -123,7 +136,7 @@ impl Solvers {
     pub(super) fn each(&mut self) -> impl Iterator<Item = &mut dyn Search> {
         let lanes = self.lanes.as_deref_mut().map(|lanes| lanes as _);
         let bitboards = self.bitboards.as_deref_mut().map(|solver| solver as _);
-        [lanes, bitboards, Some(self.learner.as_mut() as _)].into_iter().flatten()
+        [lanes, bitboards, Some(self.general.as_mut() as _)].into_iter().flatten()
     }
 }
 

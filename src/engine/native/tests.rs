@@ -51,9 +51,10 @@ fn mutated(grid: &Grid, rng: &mut ChaCha8Rng) -> Puzzle {
 fn solvers_list_what_the_backtracker_lists() {
     let rng = &mut testing::rng(1);
     for grid in grids(rng) {
-        let rules = grid.rules();
-        let mut solvers = Level::available().map(|level| Solvers::new(rules, level)).collect_vec();
-        let mut widest = Learner::<u128>::new(rules);
+        let rules = &grid.rules().regions_only().unwrap();
+        let mut solvers =
+            Level::available().map(|level| Solvers::of_regions(rules, level)).collect_vec();
+        let mut widest = Learner::<u128>::of_regions(rules);
         for _ in 0..40 {
             let puzzle = mutated(&grid, rng);
             let expected = testing::solutions(&puzzle);
@@ -160,7 +161,7 @@ fn learning_counts_what_the_lanes_count() {
             count += 1;
             if count < 5000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        Learner::<u32>::new(grid.rules())
+        Learner::<u32>::of_regions(&grid.rules().regions_only().unwrap())
             .search(Start::of(&puzzle), &mut meter, &mut tally)
             .unwrap();
         assert_eq!(count, expected, "{puzzle:?}");

@@ -3,7 +3,8 @@
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Shl};
 
 pub(super) trait Word:
-    Copy
+    'static
+    + Copy
     + Eq
     + Not<Output = Self>
     + BitAnd<Output = Self>
@@ -20,6 +21,7 @@ pub(super) trait Word:
     fn count(self) -> u32;
     /// The index of the lowest bit.
     fn lowest(self) -> usize;
+    fn highest(self) -> usize;
     fn without_lowest(self) -> Self;
 
     #[inline(always)]
@@ -62,6 +64,11 @@ macro_rules! words {
             #[inline(always)]
             fn lowest(self) -> usize {
                 self.trailing_zeros() as usize
+            }
+
+            #[inline(always)]
+            fn highest(self) -> usize {
+                (self | 1).ilog2() as usize
             }
 
             #[inline(always)]

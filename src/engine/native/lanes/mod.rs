@@ -27,7 +27,7 @@ pub(super) use vector::LaneBoard;
 use super::meter::Meter;
 use super::question::Start;
 use super::word::Word;
-use crate::model::{Rules, Stopped};
+use crate::model::{RegionRules, Stopped};
 use crate::simd::Level;
 
 /// A supply of boards, and a place for their solutions.
@@ -88,7 +88,7 @@ pub(super) struct LaneSolver<const CELLS: usize> {
 }
 
 impl<const CELLS: usize> LaneSolver<CELLS> {
-    pub(super) fn new(rules: &Rules, level: Level, shares_in_order: bool) -> Self {
+    pub(super) fn new(rules: &RegionRules, level: Level, shares_in_order: bool) -> Self {
         assert_eq!(CELLS % 8, 0);
         assert!(rules.cell_count() <= CELLS);
         let lane = Lane { job: 0, span: 0..0, alternatives: Stack::default() };

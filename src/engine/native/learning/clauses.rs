@@ -79,8 +79,8 @@ impl Clauses {
         literals: &[Literal],
         glue: u32,
     ) {
-        if self.watches.len() < 2 * cover.ways.len() {
-            self.watches.resize(2 * cover.ways.len(), Vec::new());
+        if self.watches.len() < 2 * cover.way_count() {
+            self.watches.resize(2 * cover.way_count(), Vec::new());
         }
         let span = self.store(literals, glue);
         trail.assign(cover, literals[0], Reason::Clause(span));

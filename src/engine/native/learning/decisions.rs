@@ -43,8 +43,8 @@ impl Scores {
 
     /// Counts a conflict, and credits the literals that led to it.
     pub(super) fn reward(&mut self, cover: &ExactCover, involved: &[Literal]) {
-        self.histories.resize(cover.ways.len(), History::default());
-        self.open.resize(cover.ways.len().next_multiple_of(LANES), 0.0);
+        self.histories.resize(cover.way_count(), History::default());
+        self.open.resize(cover.way_count().next_multiple_of(LANES), 0.0);
         self.conflicts = self.conflicts.wrapping_add(1);
         involved.iter().for_each(|literal| self.histories[literal.way()].conflicts += 1);
     }
@@ -77,8 +77,8 @@ impl Scores {
     ) -> Option<Way> {
         self.best_scored(trail).or_else(|| {
             let is_guided = |way: Way| {
-                let (cell, digit) = cover.ways[way as usize];
-                guide.is_some_and(|guide| guide[cell.index()] == digit)
+                let placement = guide.zip(cover.placements.get(way as usize));
+                placement.is_some_and(|(guide, &(cell, digit))| guide[cell.index()] == digit)
             };
             let ways = cover.ways_of[trail.tightest_need()?].iter().copied();
             ways.filter(|&way| trail.is_open(way)).min_by_key(|&way| !is_guided(way))

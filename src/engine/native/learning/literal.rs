@@ -48,6 +48,15 @@ pub(super) enum Reason {
     Need(u32),
     /// All other literals of this learnt clause are false.
     Clause(ClauseRef),
+    /// A propagator found it, and can say why.
+    Propagator(Inference),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Inference {
+    pub propagator: u32,
+    /// How much of the trail the propagator knew.
+    pub known: u32,
 }
 
 /// Where a learnt clause's literals lie. Watches and reasons hold it, which saves them a look-up.

@@ -6,17 +6,18 @@
 
 use itertools::Itertools;
 
-use super::Solver;
 use super::literal::{Literal, Reason};
+use super::solver::Solver;
 use crate::deduce::hall;
 use crate::engine::native::cover::Way;
 use crate::engine::native::meter::Meter;
+use crate::engine::native::word::Word;
 use crate::model::Stopped;
 
 /// Only needs with this few ways are probed. The ways of others seldom fail.
 const MOST_PROBED: usize = 4;
 
-impl Solver {
+impl<W: Word> Solver<W> {
     /// Rules out what it can, and tells whether there may still be a solution.
     pub(super) fn narrow(&mut self, meter: &mut Meter) -> Result<bool, Stopped> {
         loop {
@@ -40,7 +41,7 @@ impl Solver {
     }
 
     fn propagates(&mut self) -> bool {
-        self.clauses.propagate(&self.cover, &mut self.trail).is_ok()
+        self.propagate().is_ok()
     }
 
     fn open_ways(&self, need: u32) -> impl Iterator<Item = Way> {
@@ -64,8 +65,7 @@ impl Solver {
                 self.trail.decide(&self.cover, Literal::taken(way));
                 let holds = self.propagates();
                 // Probes say nothing about what to decide, so they are not scored.
-                self.trail.backtrack(&self.cover, 0);
-                self.clauses.rewind(&self.trail);
+                self.unassign(0);
                 holds || {
                     self.rule_out(way);
                     self.propagates()
@@ -78,7 +78,7 @@ impl Solver {
     fn apply_hall_sets(&mut self, region: usize) -> bool {
         let needs = self.cover.needs_of_region[region].clone();
         let ways = needs.flat_map(|need| self.open_ways(need)).sorted().collect_vec();
-        let meaning = |way: Way| self.cover.ways[way as usize];
+        let meaning = |way: Way| self.cover.placements[way as usize];
         let bit = |way| 1_u128 << (meaning(way).1 - 1);
         let cells = ways.chunk_by(|&a, &b| meaning(a).0 == meaning(b).0).collect_vec();
         let digits = |ways: &&[Way]| ways.iter().map(|&way| bit(way)).sum();
@@ -119,7 +119,8 @@ mod tests {
             for &cell in grid.rules().cells().collect_vec().sample(rng, round % 5) {
                 puzzle.add(Clue::RuledOut(cell, grid.digit(cell)));
             }
-            let Learner { reducer, solver } = &mut Learner::<u32>::new(grid.rules());
+            let Learner { reducer, solver, .. } =
+                &mut Learner::<u32>::of_regions(&grid.rules().regions_only().unwrap());
             if reducer.reduce(Start::of(&puzzle), &mut solver.cover).is_err() {
                 continue;
             }
@@ -131,7 +132,7 @@ mod tests {
             let is_open = solver.narrow(&mut Meter::new(&Budget::unlimited())).unwrap();
             for solution in solutions(&puzzle) {
                 let is_true = |literal: &Literal| {
-                    let (cell, digit) = solver.cover.ways[literal.way()];
+                    let (cell, digit) = solver.cover.placements[literal.way()];
                     (solution.digit(cell).get() == digit) == literal.is_taken()
                 };
                 assert!(is_open && solver.trail.literals.iter().all(is_true), "{puzzle:?}");

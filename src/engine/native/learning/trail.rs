@@ -32,9 +32,9 @@ impl Trail {
     pub(super) fn reset(&mut self, cover: &ExactCover) {
         self.literals.clear();
         self.decisions.clear();
-        self.origins.resize(cover.ways.len(), (0, Reason::Decision));
+        self.origins.resize(cover.way_count(), (0, Reason::Decision));
         self.holds.clear();
-        self.holds.resize(cover.ways.len(), [false; 2]);
+        self.holds.resize(cover.way_count(), [false; 2]);
         let needs = 0..cover.ways_of.len() as u32;
         let tally =
             |need| cover.ways_of[need].iter().map(|&way| PER_WAY + u64::from(way)).sum::<u64>();
