@@ -3,7 +3,7 @@
 #
 #   slurm/loopback.sh sinfo
 #
-# Needs Debian's slurmctld, slurmd, slurm-client and munge.
+# MAX_ARRAY_SIZE sets its MaxArraySize. Needs Debian's slurmctld, slurmd, slurm-client and munge.
 set -euo pipefail
 PATH=$PATH:/usr/sbin
 
@@ -48,6 +48,7 @@ MpiDefault=none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
+MaxArraySize=${MAX_ARRAY_SIZE:-1001}
 SlurmdParameters=config_overrides
 NodeName=node NodeAddr=127.0.0.1 NodeHostname=localhost CPUs=2
 PartitionName=all Nodes=node Default=YES

@@ -6,15 +6,15 @@ use itertools::Itertools;
 
 use crate::model::names;
 
-/// Old counters read a line into a buffer of fixed size.
+/// `c ind` lines add up, so they can stay short.
 const VARIABLES_PER_IND_LINE: usize = 100;
 
 /// How a DIMACS header names the cell variables. Current counters refuse a file that has both forms,
 /// or a second `c p show` line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumMessage)]
 #[non_exhaustive]
 pub enum Projection {
-    /// As `Show` if the formula has auxiliary variables, and otherwise not at all.
+    /// As `show` if the formula has auxiliary variables, and otherwise not at all.
     #[default]
     Auto,
     /// In one `c p show` line, as in the model counting competitions.

@@ -27,7 +27,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 
 pub use least::least_solution;
-pub use options::{EngineKind, EngineOptions};
+pub use options::{EngineKind, EngineName, EngineOptions, command_words};
 
 use crate::model::{Clue, Grid, Puzzle, Stopped};
 

@@ -1,9 +1,11 @@
 //! Choosing an engine.
 
+use serde::{Deserialize, Serialize};
+
 use super::backtrack::Backtracker;
 use super::sat::{self, SatOptions};
 use super::{Engine, EngineError, native};
-use crate::model::Budget;
+use crate::model::{Budget, names};
 
 /// Which engine answers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,6 +47,61 @@ impl EngineKind {
             _ => None,
         };
         version.unwrap_or_else(|| format!("cluesat {}", env!("CARGO_PKG_VERSION")))
+    }
+}
+
+/// The kinds of engine that have a name in flags and specs: all but an outside solver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::EnumMessage)]
+#[serde(rename_all = "lowercase")]
+pub enum EngineName {
+    /// The fastest for each puzzle; varisat if an encoding flag is given.
+    Auto,
+    /// The solvers that need no formula.
+    Native,
+    /// The plain backtracker.
+    Backtrack,
+    /// The embedded SAT solver varisat.
+    Varisat,
+    /// The embedded SAT solver CaDiCaL, in builds with `--features cadical`.
+    Cadical,
+    /// Unit propagation alone, which gives `unknown` where it gets stuck.
+    Propagation,
+    /// Unit propagation and failed literals alone.
+    Probing,
+}
+
+names!(EngineName parsed as "engine" {
+    Auto = "auto",
+    Native = "native",
+    Backtrack = "backtrack",
+    Varisat = "varisat",
+    Cadical = "cadical",
+    Propagation = "propagation",
+    Probing = "probing",
+});
+
+impl From<EngineName> for EngineKind {
+    fn from(name: EngineName) -> Self {
+        match name {
+            EngineName::Auto => Self::Auto,
+            EngineName::Native => Self::Native,
+            EngineName::Backtrack => Self::Backtrack,
+            EngineName::Varisat => Self::Varisat,
+            EngineName::Cadical => Self::Cadical,
+            EngineName::Propagation => Self::Propagation,
+            EngineName::Probing => Self::Probing,
+        }
+    }
+}
+
+/// A command line as a program and its arguments, split as a shell would but with nothing expanded.
+///
+/// # Errors
+/// If a quote is not closed, or there is no word.
+pub fn command_words(command: &str) -> Result<Vec<String>, String> {
+    match shell_words::split(command) {
+        Ok(words) if words.is_empty() => Err("the command names no program".into()),
+        words => words.map_err(|cause| cause.to_string()),
     }
 }
 

@@ -7,6 +7,7 @@
 //! | --- | --- |
 //! | check a stream of puzzles | [`Check`] |
 //! | ask anything else of each puzzle of a stream | [`answer_chunks`] |
+//! | write a formula for each | [`Export`] |
 //! | make random puzzles | [`Generate`] |
 //! | find a data set's faults | [`Audit`] |
 //! | find every minimal puzzle of some grids, or of some rules | [`Scan`], [`Census`] |
@@ -41,6 +42,7 @@ mod batch;
 mod certify;
 mod check;
 mod error;
+mod export;
 mod found;
 mod generate;
 mod observer;
@@ -58,6 +60,7 @@ pub use batch::{answer_chunks, unless_stopped};
 pub use certify::{Certify, Certifying};
 pub use check::{Check, Checked, NotUnique};
 pub use error::JobError;
+pub use export::{Asked, Export, Exported};
 pub use found::{Bounds, FoundPuzzle, FoundSet, FromRow, Origin};
 pub use generate::{Generate, GenerateEnd};
 pub use observer::Observer;

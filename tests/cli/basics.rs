@@ -121,7 +121,7 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
 }
 
 #[test]
-fn an_input_is_replaced_only_if_all_of_it_was_answered() {
+fn an_input_is_replaced_only_by_all_of_its_content() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("set.txt");
     let faulty = format!("{EXAMPLE_PUZZLE}\n{}\n", &EXAMPLE_PUZZLE[1..]);
@@ -131,6 +131,7 @@ fn an_input_is_replaced_only_if_all_of_it_was_answered() {
         assert_eq!(fs::read_to_string(&file).unwrap(), faulty, "{command}");
     }
     fs::write(&file, EXAMPLE_PUZZLE).unwrap();
-    cluesat(&["solve", arg(&file), "-o", arg(&file)]).exits(0);
-    assert_eq!(fs::read_to_string(&file).unwrap().trim(), EXAMPLE_GRID);
+    cluesat(&["solve", arg(&file), "-o", arg(&file)]).exits(2);
+    cluesat(&["convert", "--solution", arg(&file), "-o", arg(&file)]).exits(0);
+    assert!(fs::read_to_string(&file).unwrap().contains(EXAMPLE_GRID));
 }

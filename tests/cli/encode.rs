@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Read;
 use std::path::Path;
 
-use cluesat::cnf::{Formula, Lit};
+use cluesat::cnf::{ClauseSink, Formula, Lit};
 use cluesat::engine::sat::Varisat;
 use cluesat::model::Budget;
 use itertools::Itertools;
@@ -22,7 +22,7 @@ fn encode(args: &[&str]) -> String {
 }
 
 /// What a competition solver would print.
-fn answer(dimacs: &str) -> String {
+pub fn answer(dimacs: &str) -> String {
     let formula = Formula::read_dimacs(dimacs.as_bytes()).unwrap();
     let mut solver = Varisat::new(&Budget::unlimited());
     formula.emit(&mut solver);
@@ -193,4 +193,90 @@ fn many_puzzles_go_to_a_folder_with_an_index() {
 
     fs::write(folder.join("index.json"), "mine").unwrap();
     export(UNIQUE.into()).exits(2).says("did not write");
+}
+
+#[test]
+fn a_counter_that_follows_the_projection_counts_solutions() {
+    let lines = |dimacs: &str, prefix: &str| {
+        dimacs.lines().filter_map(|line| line.strip_prefix(prefix).map(String::from)).collect_vec()
+    };
+    let plain = encode(&["--size", "4"]);
+    assert!(lines(&plain, "c p show").is_empty() && lines(&plain, "c ind").is_empty());
+    for (flags, prefix, other) in
+        [(&[][..], "c p show ", "c ind"), (&["--projection", "ind"], "c ind ", "c p show")]
+    {
+        let dimacs = encode(&[&["--size", "4", "--amo", "sequential"], flags].concat());
+        let [shown] = lines(&dimacs, prefix).try_into().unwrap();
+        assert!(lines(&dimacs, other).is_empty());
+        let shown = shown.split(' ').filter_map(|word| Lit::from_dimacs(word.parse().unwrap()));
+        let (mut solver, mut models) = (Varisat::new(&Budget::unlimited()), 0);
+        Formula::read_dimacs(dimacs.as_bytes()).unwrap().emit(&mut solver);
+        while let Some(model) = solver.solve(&[]).unwrap() {
+            let other = |lit| if model.holds(lit) { !lit } else { lit };
+            solver.add_clause(&shown.clone().map(other).collect_vec());
+            models += 1;
+        }
+        assert_eq!(models, 288);
+    }
+    let large = encode(&["--size", "9", "--amo", "sequential"]);
+    assert_eq!(lines(&large, "c p show "), [(1..=729).chain([0]).join(" ")]);
+}
+
+#[test]
+fn a_piped_puzzle_is_used_and_only_silence_means_the_empty_board() {
+    for flags in [["--size", "4"], ["--box", "2x2"]] {
+        let piped = |command, input| cluesat_with_input(&[&[command], &flags[..]].concat(), input);
+        assert_eq!(piped("encode", UNIQUE).exits(0).stdout, encode(&[UNIQUE]));
+        assert_eq!(piped("count", UNIQUE).exits(0).stdout, format!("{UNIQUE} 1\n"));
+        assert_eq!(piped("encode", "").says("empty 4×4").stdout, encode(&[&".".repeat(16)]));
+        assert!(piped("count", "").exits(0).says("empty 4×4").stdout.ends_with(" 288\n"));
+    }
+    cluesat(&["encode", "--variant", "x"]).exits(0).says("empty 9×9");
+    cluesat(&["encode"]).exits(2);
+}
+
+#[cfg(unix)]
+#[test]
+fn glucose_clasp_and_pysat_are_understood() {
+    let dimacs = encode(&[UNIQUE]);
+    let model = answer(&dimacs).replace("s SATISFIABLE\nv ", "").replace(" 0\n", "");
+    let list = format!("[{}]\n", model.replace(' ', ", "));
+    for answer in [format!("{model} 0\n"), list] {
+        let run = decode(&format!("{dimacs}%\n0\n"), &answer, &[]).exits(0);
+        assert_eq!(run.lines(), ["4213312414322341"]);
+    }
+    for script in [
+        format!(r#"echo SAT; [ -z "$1" ] || echo {model} 0 > "$1"; exit 10"#),
+        format!("echo v {model} 0; echo s SATISFIABLE; exit 30"),
+    ] {
+        let solver = shell_words::join(["sh", "-c", &script]);
+        let run = cluesat(&["solve", UNIQUE, "--clues", "units", "--solver-cmd", &solver]);
+        assert_eq!(run.exits(0).lines(), ["4213312414322341"]);
+    }
+}
+
+#[test]
+fn a_failed_export_leaves_the_earlier_one() {
+    let folder = tempdir().unwrap();
+    let export =
+        |inputs: &[&str]| cluesat(&[&["encode", "--out", arg(folder.path())], inputs].concat());
+    export(&[UNIQUE, MULTIPLE]).exits(0);
+    let before = index(folder.path());
+    assert!(
+        export(&[UNSOLVABLE, "missing.txt"])
+            .exits(2)
+            .says("earlier export stays")
+            .stdout
+            .contains("partial")
+    );
+    assert_eq!(
+        (index(folder.path()), &index(&folder.path().join("partial"))["complete"]),
+        (before, &json!(false))
+    );
+    assert!(fs::read_to_string(folder.path().join("000001.cnf")).unwrap() == encode(&[UNIQUE]));
+
+    assert!(!export(&[MULTIPLE, "--xz"]).exits(0).stdout.contains("partial"));
+    assert_eq!(cluesat::store::file_names(folder.path()).unwrap(), ["000001.cnf.xz", "index.json"]);
+    let formula = folder.path().join("000001.cnf.xz");
+    cluesat_with_input(&["decode", arg(&formula)], answer(&encode(&[MULTIPLE]))).exits(0);
 }

@@ -1,4 +1,4 @@
-//! Debian's `cadical`, `minisat`, `picosat` and `cryptominisat5`, and the SAT side on the corpus.
+//! Debian's `cadical`, `minisat`, `picosat`, `clasp` and `cryptominisat5`, and the SAT side on the corpus.
 
 use std::fs;
 use std::path::PathBuf;
@@ -90,14 +90,23 @@ fn each_solvers_saved_answer_decodes() {
 fn lists_of_models_decode() {
     let listed = Export::new(&["--size", "4"]).through(&["picosat", "--all"], 20);
     assert_eq!(listed.exits(0).lines().iter().unique().count(), 288);
-    let export = Export::new(&["--size", "4", "--encoding", "triad", "--amo", "bitwise"]);
-    let listed = export.through(&["cryptominisat5", "--maxsol", "1000"], 20);
-    assert_eq!(listed.exits(0).lines().len(), 288);
+}
+
+#[test]
+fn the_empty_4x4_board_has_288_projected_models_for_an_old_cryptominisat() {
+    for amo in ["sequential", "bitwise"] {
+        let export = Export::new(&["--size", "4", "--amo", amo, "--projection", "ind"]);
+        let mut solver = Command::new("cryptominisat5");
+        let listed =
+            Run::from(solver.args(["--maxsol", "1000"]).arg(export.formula()).output().unwrap());
+        assert_eq!(listed.lines().iter().filter(|line| **line == "s SATISFIABLE").count(), 288);
+        assert_eq!(export.through(&["cryptominisat5", "--maxsol", "1000"], 20).lines().len(), 288);
+    }
 }
 
 #[test]
 fn each_solver_works_as_a_solver_command() {
-    let listing = ["picosat --all", "cryptominisat5 --maxsol 5", "env minisat"];
+    let listing = ["picosat --all", "cryptominisat5 --maxsol 5", "env minisat", "clasp"];
     for solver in SOLVERS.into_iter().chain(listing) {
         let puzzles = [EXAMPLE_PUZZLE, EXAMPLE_GRID, MULTIPLE, UNSOLVABLE];
         let found = verdicts(

@@ -10,7 +10,6 @@ use crate::cli::experiment::runner::{Ledger, Plan};
 use crate::cli::experiment::spec::{Spec, SpecError};
 use crate::cli::experiment::{configuration, plot, sets, table};
 use crate::cli::status::{Failure, Outcome, Status, note};
-use cluesat::store::FileError;
 
 /// Run every puzzle of a spec under every engine and encoding: JSON, a table and plots
 ///
@@ -85,12 +84,15 @@ pub fn run(args: Args, context: &Context) -> Outcome {
 fn plan(args: &Args, folder: &Path, context: &Context) -> Result<Plan, Failure> {
     let refuse =
         |cause: SpecError| Failure::error(format_args!("{}: {cause}", args.spec.display()));
-    let text = std::fs::read(&args.spec).map_err(FileError::at(&args.spec))?;
+    let text = cluesat::store::read(&args.spec)?;
     let spec = Spec::parse(&text).map_err(refuse)?;
+    let base = args.data.as_deref().or(args.spec.parent()).unwrap_or(Path::new(""));
+    for file in spec.puzzles.iter().filter_map(|set| set.file.as_ref()) {
+        context.protect(&base.join(file))?;
+    }
     let configurations = configuration::all(&spec).map_err(refuse)?;
     let stored_seed = folder::stored_manifest(folder)?.and_then(|stored| stored["seed"].as_u64());
     let seed = context.given_seed.or(spec.seed).or(stored_seed).unwrap_or_else(|| context.seed());
-    let base = args.data.as_deref().or(args.spec.parent()).unwrap_or(Path::new(""));
     let sets = sets::load(&spec, base, seed, &context.budget).map_err(refuse)?;
     Ok(Plan { sets: sets.ok_or(Failure::Stopped)?, spec, seed, configurations })
 }

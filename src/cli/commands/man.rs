@@ -8,7 +8,7 @@ use clap_mangen::Man;
 use crate::cli::Arguments;
 use crate::cli::context::Context;
 use crate::cli::status::{Outcome, Status};
-use cluesat::store::{FileError, create_folder, write_file};
+use cluesat::store::{FileError, FolderLock, write_file};
 
 /// Print the man page, or write one for each command
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Outcome {
     let mut command = Arguments::command().disable_help_subcommand(true);
     if let Some(folder) = args.out {
-        create_folder(&folder)?;
+        let _lock = FolderLock::acquire(&folder)?;
         command.build();
         write_pages(&command, &folder)?;
         return Ok(Status::Done);

@@ -3,8 +3,8 @@
 use itertools::{Itertools, iproduct};
 
 use super::spec::{Spec, SpecError, fault, word};
-use crate::cli::flags::command_words;
 use cluesat::encode::{ClueMode, EncodeOptions};
+use cluesat::engine::command_words;
 use cluesat::engine::{EngineKind, EngineOptions};
 use cluesat::model::Budget;
 

@@ -9,9 +9,9 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::cli::flags::EngineName;
 use cluesat::cnf::Amo;
 use cluesat::encode::{ClueMode, Encoding};
+use cluesat::engine::EngineName;
 use cluesat::model::{Rules, RulesSpec};
 
 const VERSION: u32 = 1;
@@ -169,8 +169,8 @@ impl SetSpec {
 }
 
 /// How a spec spells a choice.
-pub fn word(choice: &impl clap::ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+pub fn word(choice: &EngineName) -> String {
+    choice.to_string()
 }
 
 fn require(holds: bool, field: impl Display, cause: impl Display) -> Result<(), SpecError> {

@@ -1,50 +1,15 @@
 //! Flags that choose an engine.
 
-use serde::{Deserialize, Serialize};
-
-use super::encoding::EncodingArgs;
+use super::encoding::{EncodingArgs, one_of};
 use crate::cli::status::Failure;
 use cluesat::engine::sat::SatOptions;
-use cluesat::engine::{EngineKind, EngineOptions};
-
-#[derive(Clone, Copy, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum EngineName {
-    /// The fastest for each puzzle; varisat if an encoding flag is given
-    Auto,
-    /// The solvers that need no formula
-    Native,
-    /// The plain backtracker
-    Backtrack,
-    /// The embedded SAT solver varisat
-    Varisat,
-    /// The embedded SAT solver CaDiCaL, in builds with `--features cadical`
-    Cadical,
-    /// Unit propagation alone, which gives `unknown` where it gets stuck
-    Propagation,
-    /// Unit propagation and failed literals alone
-    Probing,
-}
-
-impl From<EngineName> for EngineKind {
-    fn from(name: EngineName) -> Self {
-        match name {
-            EngineName::Auto => Self::Auto,
-            EngineName::Native => Self::Native,
-            EngineName::Backtrack => Self::Backtrack,
-            EngineName::Varisat => Self::Varisat,
-            EngineName::Cadical => Self::Cadical,
-            EngineName::Propagation => Self::Propagation,
-            EngineName::Probing => Self::Probing,
-        }
-    }
-}
+use cluesat::engine::{EngineKind, EngineName, EngineOptions, command_words};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engine")]
 pub struct SolverArgs {
     /// Which solver answers
-    #[arg(long, value_name = "ENGINE", default_value = "auto")]
+    #[arg(long, value_name = "ENGINE", default_value = "auto", value_parser = one_of(EngineName::ALL, EngineName::name))]
     engine: EngineName,
 
     /// Use any DIMACS solver. The command is split into words; no shell sees it
@@ -95,13 +60,5 @@ impl EngineArgs {
             options.kind = EngineKind::Varisat;
         }
         Ok(options)
-    }
-}
-
-/// A solver's command line as a program and its arguments.
-pub fn command_words(command: &str) -> Result<Vec<String>, String> {
-    match shell_words::split(command) {
-        Ok(words) if words.is_empty() => Err("the command names no program".into()),
-        words => words.map_err(|cause| cause.to_string()),
     }
 }

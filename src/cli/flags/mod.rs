@@ -10,7 +10,7 @@ pub mod unused;
 
 pub use certify::CertifyArgs;
 pub use common::CommonArgs;
-pub use encoding::EncodingArgs;
-pub(crate) use engine::{EngineArgs, EngineName, SolverArgs, command_words};
+pub use encoding::{EncodingArgs, one_of};
+pub use engine::{EngineArgs, SolverArgs};
 pub use input::{Input, InputArgs, RulesArgs};
 pub use stats::StatsArgs;

@@ -27,6 +27,7 @@ const UNUSED: &[(&str, &[&str], When)] = &[
     ("convert", ENCODING, Without("--solution")),
     ("encode", SOLVER, Without("--question")),
     ("encode", SOLVER, With("--question solve")),
+    ("encode", &["--projection"], With("--stats")),
     ("explain", READING, With("--steps")),
     ("explain", RULES, With("--steps")),
     ("explain", &["--brief"], With("--steps")),

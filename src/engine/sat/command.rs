@@ -3,16 +3,16 @@
 use std::cell::Cell;
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, BufReader};
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::rc::Rc;
-use std::time::Duration;
 
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use super::{Backend, process};
+use super::Backend;
+use super::process::{self, Usage, last_line};
 use crate::cnf::{Answer, AnswerError, ClauseSink, DimacsWriter, Formula, Lit, Model};
 use crate::engine::{Effort, EngineError};
 use crate::model::Budget;
@@ -26,6 +26,9 @@ const SATISFIABLE: i32 = 10;
 const UNSATISFIABLE: i32 = 20;
 /// clasp's, when it has a model and has also exhausted the search.
 const EXHAUSTED: i32 = 30;
+/// Far more than any model, and little enough not to fill a disk.
+const MAX_LOG_BYTES: u64 = 1 << 28;
+const COUNTERS: [&str; 3] = ["conflicts", "decisions", "propagations"];
 
 /// A solver's command line, and what has been learnt of its habits.
 pub(super) struct Program {
@@ -85,7 +88,9 @@ pub(super) struct Outside {
     budget: Budget,
     formula: Formula,
     runs: u64,
-    spent: Duration,
+    usage: Usage,
+    /// What the solver has said of its own work.
+    counted: Effort,
 }
 
 /// What one run left behind.
@@ -99,7 +104,8 @@ struct Run {
 impl Outside {
     pub(super) fn new(program: &Rc<Program>, budget: &Budget) -> Self {
         let (program, budget) = (Rc::clone(program), budget.clone());
-        Self { program, budget, formula: Formula::default(), runs: 0, spent: Duration::ZERO }
+        let (formula, usage, counted) = Default::default();
+        Self { program, budget, formula, runs: 0, usage, counted }
     }
 
     /// `None` if the budget ended first.
@@ -119,9 +125,14 @@ impl Outside {
         let mut command = self.program.command(&formula, &result);
         command.stdin(Stdio::null()).stdout(logs[0].try_clone()?).stderr(logs[1].try_clone()?);
         self.runs += 1;
-        let Some(status) = process::run(command, &logs, &self.budget, &mut self.spent)? else {
+        let Some(status) =
+            process::run(command, &logs, MAX_LOG_BYTES, &self.budget, &mut self.usage)?
+        else {
             return Ok(None);
         };
+        for (name, count) in COUNTERS.iter().zip(counters(BufReader::new(File::open(&stdout)?))) {
+            count.inspect(|&count| self.counted.add(name, count));
+        }
         let has_result = fs::metadata(&result).is_ok_and(|file| file.len() > 0);
         let answer = File::open(if has_result { &result } else { &stdout })?;
         let answer = Answer::read(BufReader::new(answer), variables);
@@ -159,10 +170,22 @@ impl Outside {
     }
 }
 
-fn last_line(path: &Path) -> Option<String> {
-    let text = fs::read(path).ok()?;
-    let line = text.trim_ascii_end().rsplit(|&byte| byte == b'\n').next()?;
-    (!line.is_empty()).then(|| String::from_utf8_lossy(&line[..line.len().min(200)]).into())
+/// The counters among a solver's closing statistics, which read `c conflicts: 12` or `c 12 conflicts`.
+fn counters(log: impl BufRead) -> [Option<u64>; COUNTERS.len()] {
+    let mut found = [None; COUNTERS.len()];
+    for line in log.split(b'\n').map_while(Result::ok) {
+        let line = String::from_utf8_lossy(&line[..line.len().min(80)]).to_ascii_lowercase();
+        let line = line.strip_prefix("c ").unwrap_or(&line).trim();
+        let (name, number) = match line.split_once(':') {
+            Some((name, rest)) => (name.trim(), rest.split_whitespace().next().unwrap_or_default()),
+            None => line.split_once(' ').map_or(("", ""), |(number, name)| (name, number)),
+        };
+        let name = if name == "choices" { "decisions" } else { name };
+        if let Some(place) = COUNTERS.iter().position(|counter| *counter == name) {
+            found[place] = number.parse().ok();
+        }
+    }
+    found
 }
 
 impl ClauseSink for Outside {
@@ -184,6 +207,8 @@ impl Backend for Outside {
         let run = run.ok_or(EngineError::Stopped)?;
         if matches!(run.answer, Err(AnswerError::NoModel)) && !self.program.writes_result() {
             self.program.is_like_minisat.set(true);
+            // That run only showed how to ask, and the next does its work again.
+            (self.usage, self.counted) = Default::default();
             return self.solve(assumptions);
         }
         self.judge(run, assumptions)
@@ -191,6 +216,38 @@ impl Backend for Outside {
 
     fn report(&mut self, effort: &mut Effort) {
         effort.add("processes", std::mem::take(&mut self.runs));
-        effort.add("solver_microseconds", std::mem::take(&mut self.spent).as_micros() as u64);
+        let Usage { cpu, peak_bytes } = std::mem::take(&mut self.usage);
+        effort.add("solver_microseconds", cpu.as_micros() as u64);
+        let so_far = effort.iter().find(|(name, _)| *name == "solver_peak_bytes");
+        if let Some(peak) = peak_bytes {
+            effort
+                .add("solver_peak_bytes", peak.saturating_sub(so_far.map_or(0, |(_, peak)| peak)));
+        }
+        std::mem::take(&mut self.counted).iter().for_each(|(name, count)| effort.add(name, count));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counters_are_read_from_each_solvers_statistics() {
+        for (log, expected) in [
+            (
+                "conflicts   : 7   (9 /sec)\ndecisions : 8 (0.0 % random)\n",
+                [Some(7), Some(8), None],
+            ),
+            (
+                "c conflicts:  3   0.0 per second\nc propagations: 9 1.2 M\n",
+                [Some(3), None, Some(9)],
+            ),
+            ("c 4 conflicts\nc 5 decisions\nc 0 failed literals\n", [Some(4), Some(5), None]),
+            ("c Choices : 2\nc Conflicts : 1 (Analyzed: 0)\n", [Some(1), Some(2), None]),
+            ("c conflicts : 1\nc conflicts : 6\nc propagations : 12K\n", [Some(6), None, None]),
+            ("c conflict literals : 5\ns SATISFIABLE\nv 1 0\n", [None; 3]),
+        ] {
+            assert_eq!(counters(log.as_bytes()), expected, "{log}");
+        }
     }
 }

@@ -25,7 +25,7 @@ mod command;
 mod confirm;
 mod driver;
 mod inference;
-mod process;
+pub(crate) mod process;
 mod varisat;
 
 use std::rc::Rc;
