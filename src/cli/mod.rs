@@ -3,7 +3,6 @@
 mod batch;
 mod commands;
 mod context;
-mod experiment;
 mod flags;
 mod game;
 mod help;

@@ -1,6 +1,6 @@
 //! Waiting for input, and the empty board that stands in when there is none.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use super::context::Context;
@@ -13,14 +13,6 @@ use cluesat::store::{self, Stream};
 
 /// How long a wait may last once the time is up. Other threads print what they have meanwhile.
 const PATIENCE: Duration = Duration::from_millis(250);
-
-pub struct Stdin;
-
-impl Read for Stdin {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        Stream::stdin().read(buffer)
-    }
-}
 
 /// Ends the process if it is left waiting on a FIFO or standard input after the deadline.
 pub fn end_wait_at_deadline(budget: &Budget) -> io::Result<()> {

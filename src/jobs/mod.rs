@@ -8,6 +8,7 @@
 //! | check a stream of puzzles | [`Check`] |
 //! | ask anything else of each puzzle of a stream | [`answer_chunks`] |
 //! | write a formula for each | [`Export`] |
+//! | compare encodings and solvers | [`experiment::Experiment`] |
 //! | make random puzzles | [`Generate`] |
 //! | find a data set's faults | [`Audit`] |
 //! | find every minimal puzzle of some grids, or of some rules | [`Scan`], [`Census`] |
@@ -42,6 +43,7 @@ mod batch;
 mod certify;
 mod check;
 mod error;
+pub mod experiment;
 mod export;
 mod found;
 mod generate;

@@ -61,13 +61,5 @@ impl FileError {
     }
 }
 
-/// Locks the log of a folder against other runs, or says that one of them has it.
-pub(crate) fn lock(log: &std::fs::File) -> Result<(), &'static str> {
-    match log.try_lock() {
-        Err(std::fs::TryLockError::WouldBlock) => Err("another run is writing to this folder"),
-        _ => Ok(()),
-    }
-}
-
 #[cfg(test)]
 mod tests;

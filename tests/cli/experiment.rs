@@ -3,27 +3,28 @@
 use std::fs;
 use std::path::PathBuf;
 
+use cluesat::jobs::experiment::Spec;
 use itertools::Itertools;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{EXAMPLE_PUZZLE, Run, arg, cluesat};
+use crate::support::{EXAMPLE_PUZZLE, Run, arg, cluesat, command};
 
 /// A folder with a spec, and the place for its results.
-struct Lab {
+pub struct Lab {
     folder: TempDir,
 }
 
 impl Lab {
     /// A small spec, with some fields replaced.
-    fn new(changes: Value) -> Self {
+    pub fn new(changes: Value) -> Self {
         let lab = Self { folder: TempDir::new().unwrap() };
         fs::write(lab.path("one.txt"), EXAMPLE_PUZZLE).unwrap();
         lab.write_spec(changes);
         lab
     }
 
-    fn write_spec(&self, changes: Value) {
+    pub fn write_spec(&self, changes: Value) {
         let mut spec = json!({
             "puzzles": [{"name": "small", "rules": {"size": 4}, "count": 3}],
             "engines": ["varisat", "backtrack"],
@@ -33,25 +34,25 @@ impl Lab {
         fs::write(self.path("spec.json"), spec.to_string()).unwrap();
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
 
-    fn run(&self, flags: &[&str]) -> Run {
+    pub fn run(&self, flags: &[&str]) -> Run {
         let (spec, out) = (self.path("spec.json"), self.path("out"));
         cluesat(&[&["experiment", arg(&spec), "--out", arg(&out)], flags].concat())
     }
 
-    fn read(&self, name: &str) -> String {
+    pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path("out").join(name)).unwrap()
     }
 
-    fn runs(&self) -> Vec<Value> {
+    pub fn runs(&self) -> Vec<Value> {
         self.read("runs.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
     /// What tells each run from the others, and what it ran on.
-    fn keys(&self) -> Vec<String> {
+    pub fn keys(&self) -> Vec<String> {
         let fields = ["set", "puzzle", "repeat", "configuration", "input", "seed"];
         self.runs()
             .iter()
@@ -164,6 +165,11 @@ fn a_bad_spec_is_refused_with_its_field_before_anything_runs() {
         (json!({"repeats": 0}), "repeats: expected 1"),
         (json!({"version": 2}), "version: "),
         (json!({"solvers": {"mine": "no-such-solver"}}), "solvers.mine: the solver"),
+        (json!({"encoders": {"mine": "no-such-encoder"}}), "encoders.mine: the program"),
+        (json!({"encoders": {"mine": {"comand": "true"}}}), "encoders.mine: expected a command"),
+        (json!({"encoders": {"extended": "true"}}), "encodings: an entry comes twice"),
+        (json!({"encodings": []}), "encodings: the list is empty"),
+        (json!({"memory": 0}), "memory: expected"),
         (json!({"scatter": [["varisat", "other"]]}), "scatter: \"other\""),
         (set(json!({"name": "../up", "count": 1})), "puzzles[1].name: "),
         (set(json!({"name": "a"})), "puzzles[1].count: "),
@@ -178,13 +184,26 @@ fn a_bad_spec_is_refused_with_its_field_before_anything_runs() {
     }
 }
 
+/// Every `spec.json` of `experiments/`, with a stand-in for each outside solver that it names.
+#[cfg(unix)]
 #[test]
 fn the_shipped_specs_are_sound() {
-    for name in ["encodings", "inference", "difficulty"] {
-        let spec = format!("{}/experiments/{name}/spec.json", env!("CARGO_MANIFEST_DIR"));
-        let lab = Lab::new(json!({}));
-        cluesat(&["experiment", &spec, "--timeout", "0", "--out", arg(&lab.path("out"))]).exits(3);
+    let folders = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/experiments")).unwrap();
+    let specs = folders.map(|folder| folder.unwrap().path().join("spec.json"));
+    let mut checked = Vec::new();
+    // That of the censuses is a benchmark script's.
+    for path in specs.filter(|path| path.exists() && !path.ends_with("censuses/spec.json")) {
+        let (lab, spec) = (Lab::new(json!({})), Spec::parse(&fs::read(&path).unwrap()).unwrap());
+        for solver in spec.solvers.values() {
+            let program = lab.path(solver.split(' ').next().unwrap());
+            std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_cluesat"), program).unwrap();
+        }
+        let mut run =
+            command(&["experiment", arg(&path), "--timeout", "0", "--out", arg(&lab.path("out"))]);
+        Run::from(run.env("PATH", lab.folder.path()).output().unwrap()).exits(3);
+        checked.push(path);
     }
+    assert!(checked.len() >= 4 && checked.iter().any(|path| path.ends_with("peers/spec.json")));
 }
 
 #[cfg(unix)]

@@ -12,6 +12,7 @@ mod generate;
 mod hunts;
 mod manual;
 mod outputs;
+mod paper;
 mod play;
 mod released;
 mod runs;

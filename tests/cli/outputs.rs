@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use cluesat::store::{self, FolderLock};
 use itertools::Itertools;
@@ -32,7 +33,7 @@ const ROWS: &[(&str, &str)] = &[
     ("grids", "--size 4"),
     ("man", ""),
     ("minimize", "grid.txt"),
-    ("search census", "--size 4"),
+    ("search census", "--size 4 --max-clues 4"),
     ("search hunt", "--size 4 --target 4"),
     ("search merge", "shard"),
     ("search minimum", "grid.txt"),
@@ -42,6 +43,7 @@ const ROWS: &[(&str, &str)] = &[
     ("search unavoidable", "grid.txt"),
     ("search unsat", "--size 4"),
     ("solve", "two.txt"),
+    ("validate", "plain.cnf one.txt"),
     ("verify", "proof"),
 ];
 
@@ -60,12 +62,15 @@ const FILES: [(&str, &str); 7] = [
     ),
     ("old", OLD),
 ];
-const MADE: [&str; 4] = [
+const MADE: [&str; 5] = [
+    "encode one.txt -o plain.cnf",
     "encode one.txt --question unique -o one.cnf",
     "explain one.txt -o steps.json",
     "check one.txt --certify proof",
     "grids --size 4 --out shard",
 ];
+/// A run that lasts this long is waiting for good.
+const HANG: Duration = Duration::from_secs(60);
 const OLD: &str = "an earlier result\n";
 
 type Files = BTreeMap<PathBuf, Vec<u8>>;
@@ -118,7 +123,8 @@ impl Desk {
     }
 
     fn run(&self, line: &str) -> Run {
-        self.command(line).output().unwrap().into()
+        let mut command = assert_cmd::Command::from_std(self.command(line));
+        command.timeout(HANG).output().unwrap().into()
     }
 
     /// Runs a line whose standard output nobody reads.

@@ -5,17 +5,21 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use crate::cli::context::Context;
-use crate::cli::experiment::folder::{self, Folder};
-use crate::cli::experiment::runner::{Ledger, Plan};
-use crate::cli::experiment::spec::{Spec, SpecError};
-use crate::cli::experiment::{configuration, plot, sets, table};
+use crate::cli::output::formats;
+use crate::cli::page::Page;
+use crate::cli::printer::Printer;
 use crate::cli::status::{Failure, Outcome, Status, note};
+use cluesat::engine::EngineOptions;
+use cluesat::jobs::experiment::{self, Experiment, Report, Run, Spec};
+use cluesat::jobs::{JobError, Shard, Storage};
+use cluesat::store;
 
-/// Run every puzzle of a spec under every engine and encoding: JSON, a table and plots
+/// Run every puzzle of a spec under every engine and encoding: JSON, tables and plots
 ///
 /// The spec is a JSON file such as
 ///   {"puzzles": [{"name": "16x16", "rules": {"size": 16}, "count": 10, "given": [0.4]}],
-///    "engines": ["varisat"], "encodings": ["extended", "triad"], "timeout": 5}
+///    "engines": ["varisat"], "encodings": ["extended", "triad"],
+///    "encoders": {"mine": "python3 mine.py"}, "timeout": 5}
 /// Each run is stored as it ends, and the same command again makes only those that are missing.
 #[derive(clap::Args)]
 #[command(
@@ -26,98 +30,101 @@ pub struct Args {
     /// The JSON file that says what to run
     spec: PathBuf,
 
-    /// The folder for runs, table and plots [default: the spec's name and `-results`]
+    /// The folder for runs, tables and plots [default: the spec's name and `-results`]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
     /// Where the spec's puzzle files are [default: beside the spec]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
+
+    /// Make only part I of N of the runs, counted from 0
+    #[arg(long, value_name = "I/N", requires = "out")]
+    shard: Option<Shard>,
+
+    /// Make no runs, but join those of these shards' folders
+    #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with = "shard")]
+    merge: Vec<PathBuf>,
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
+    let in_spec = |cause: String| Failure::Error(format!("{}: {cause}", args.spec.display()));
+    let spec =
+        Spec::parse(&store::read(&args.spec)?).map_err(|cause| in_spec(cause.to_string()))?;
+    if args.data.is_some() && spec.puzzles.iter().all(|set| set.file.is_none()) {
+        return Err(Failure::error("--data has no effect, since the spec names no puzzle file"));
+    }
+    let mut job = Experiment::new(spec);
+    (job.home, job.data) = (args.spec.parent().unwrap_or(Path::new("")).into(), args.data.clone());
     let stem = args.spec.file_stem().unwrap_or_default().to_string_lossy();
-    let path = args.out.clone().unwrap_or_else(|| format!("{stem}-results").into());
-    let plan = plan(&args, &path, context)?;
-    let mut output = context.output()?;
-    let manifest = folder::manifest(&plan.spec, plan.seed, &plan.sets, &plan.configurations);
-    let (mut folder, stored) = Folder::open(&path, &manifest)?;
-    if plan.sets.iter().any(|set| set.origin != sets::Origin::File) {
-        folder.write_puzzles(&plan.sets)?;
-    }
-    let ledger = plan.run(&mut folder, stored, context)?;
-    let status = verdict(&plan, &ledger);
+    let folder = args.out.clone().unwrap_or_else(|| format!("{stem}-results").into());
+    job.files().iter().chain([&folder]).try_for_each(|path| context.protect(path))?;
+    let mut storage = Storage::in_folder(&folder);
+    storage.shard = args.shard.unwrap_or_default();
 
-    // The times of an engine that may be wrong mean nothing.
-    let trusted = if ledger.disagreement.is_some() { &[][..] } else { &ledger.records };
-    let rows = table::rows(&plan, trusted);
-    let mut summary = json!({
-        "complete": trusted.len() == plan.run_count(),
-        "runs": ledger.records.len(),
-        "planned": plan.run_count(),
-        "seed": plan.seed,
-        "disagreement": ledger.disagreement,
-    });
-    let text = table::spell(&rows);
-    let printed = output.print_with(|page| {
-        page.raise(status);
-        if page.json {
-            rows.iter().for_each(|row| page.object("result", row));
-            page.object("summary", &summary);
-        } else if !rows.is_empty() {
-            page.text.extend(text.bytes());
-        }
-    });
-    summary["rows"] = json!(rows);
-    folder.write("summary.json", &format!("{summary:#}\n"))?;
-    folder.write("table.md", &text)?;
-    if !rows.is_empty() {
-        for (name, svg) in plot::all(&plan, &rows, trusted).map_err(Failure::error)? {
-            folder.write(&name, &svg)?;
-        }
-    }
-    note(format_args!("the results are in {}", path.display()));
-    printed.and_then(|()| output.finish())
+    let format =
+        context.named_format().filter(|named| ["csv", "tex"].contains(named) && !context.json);
+    format.inspect(|format| context.set_format(format));
+    let settings = context.settings(EngineOptions::default());
+    let mut printer = Printer::new(context, |_: &mut Page, _: Run, _| {})?.with_bar();
+    let ended = if args.merge.is_empty() {
+        job.run(&settings, &storage, &mut printer)
+    } else {
+        job.merge(&args.merge, &settings, &storage, &mut printer)
+    };
+    let mut output = printer.finish()?;
+    let report = ended.map_err(|error| match error {
+        JobError::Unfit(cause) => in_spec(cause),
+        error => error.into(),
+    })?;
+    output.print_with(|page| {
+        page.raise(verdict(&report));
+        lay_out(&report, format.unwrap_or(formats::TEXT), page);
+    })?;
+    note(format_args!("the results are in {}", folder.display()));
+    output.finish()
 }
 
-/// Checks the spec and makes its puzzles. Nothing is written yet.
-fn plan(args: &Args, folder: &Path, context: &Context) -> Result<Plan, Failure> {
-    let refuse =
-        |cause: SpecError| Failure::error(format_args!("{}: {cause}", args.spec.display()));
-    let text = cluesat::store::read(&args.spec)?;
-    let spec = Spec::parse(&text).map_err(refuse)?;
-    let base = args.data.as_deref().or(args.spec.parent()).unwrap_or(Path::new(""));
-    for file in spec.puzzles.iter().filter_map(|set| set.file.as_ref()) {
-        context.protect(&base.join(file))?;
+fn lay_out(report: &Report, format: &str, page: &mut Page) {
+    if page.json {
+        report.rows.iter().for_each(|row| page.object("result", row));
+        let mut summary = json!(report);
+        summary.as_object_mut().map(|fields| fields.shift_remove("rows"));
+        page.object("summary", &summary);
+    } else if !report.rows.is_empty() {
+        page.text = match format {
+            "csv" => report.csv(),
+            "tex" => report.latex(),
+            _ => report.markdown(),
+        }
+        .into();
     }
-    let configurations = configuration::all(&spec).map_err(refuse)?;
-    let stored_seed = folder::stored_manifest(folder)?.and_then(|stored| stored["seed"].as_u64());
-    let seed = context.given_seed.or(spec.seed).or(stored_seed).unwrap_or_else(|| context.seed());
-    let sets = sets::load(&spec, base, seed, &context.budget).map_err(refuse)?;
-    Ok(Plan { sets: sets.ok_or(Failure::Stopped)?, spec, seed, configurations })
 }
 
 /// Says what went wrong, if anything did.
-fn verdict(plan: &Plan, ledger: &Ledger) -> Status {
+fn verdict(report: &Report) -> Status {
     let mut status = Status::Done;
-    if let Some(disagreement) = &ledger.disagreement {
+    if let Some(disagreement) = &report.disagreement {
         note(format_args!("FAILED: {disagreement}"));
         status = Status::Negative;
-    } else if ledger.records.len() < plan.run_count() {
-        let (done, planned) = (ledger.records.len(), plan.run_count());
-        note(format_args!("stopped after {done} of {planned} runs; the same command resumes"));
+    } else if !report.complete {
+        let Report { runs, planned, .. } = report;
+        note(format_args!("stopped after {runs} of {planned} runs; the same command resumes"));
         status = Status::Stopped;
     }
-    let mut failed = ledger.records.iter().filter_map(|run| Some((&run.key, run.error.as_ref()?)));
-    if let Some((key, cause)) = failed.next() {
+    for (Run { key, outcome, error, .. }, count) in &report.faults {
+        let (word, what, rank) = match outcome {
+            experiment::Outcome::Wrong => ("FAILED", "were wrong", Status::Negative),
+            _ => ("error", "failed", Status::Error),
+        };
         note(format_args!(
-            "error: {} runs failed, first {} on puzzle {} of {}: {cause}",
-            failed.count() + 1,
+            "{word}: {count} runs {what} under {}, first on puzzle {} of {}: {}",
             key.configuration,
             key.puzzle,
-            key.set
+            key.set,
+            error.as_deref().unwrap_or_default()
         ));
-        status = Status::Error;
+        status = status.max(rank);
     }
     status
 }

@@ -2,7 +2,6 @@
 //!
 //! Loading plays the moves again, so a file can hold no position that the rules forbid.
 
-use std::fs::File;
 use std::io::{BufReader, Write};
 use std::path::Path;
 use std::time::Duration;
@@ -15,7 +14,7 @@ use super::clock::Clock;
 use super::state::{Game, Move};
 use cluesat::deduce::Grade;
 use cluesat::model::{Digit, Puzzle, Rules};
-use cluesat::store::{FileError, write_file};
+use cluesat::store::{FileError, Stream, write_file};
 
 const FORMAT: &str = "cluesat game";
 const VERSION: u64 = 1;
@@ -50,7 +49,7 @@ pub fn write(path: &Path, game: &Game) -> Result<(), FileError> {
 /// Reads a game, or says why not in a sentence that names the file.
 pub fn read(path: &Path) -> Result<Game, String> {
     let name = path.display();
-    let file = File::open(path).map_err(|cause| format!("{name}: {cause}"))?;
+    let file = Stream::open(path).map_err(|error| error.to_string())?;
     let kept = |cause| format!("{name} {cause}; the file is left as it is");
     let damaged = |cause: String| kept(format!("is damaged ({cause})"));
     let file: Value = serde_json::from_reader(BufReader::new(file)).map_err(|cause| {

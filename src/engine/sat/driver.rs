@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 
 use super::{Backend, SatOptions};
-use crate::cnf::{Formula, Lit};
+use crate::cnf::{ClauseSink, Lit};
 use crate::encode::{ClueMode, EncodeError, Encoder, VariableMap};
 use crate::engine::{Effort, Engine, EngineError};
 use crate::model::{Budget, Clue, Grid, Puzzle};
@@ -29,6 +29,23 @@ struct Loaded<B> {
     backend: B,
     /// The solution that was forbidden last.
     forbidden: Option<Grid>,
+}
+
+/// Passes clauses on, and finds their greatest variable.
+struct Counted<'a, B> {
+    sink: &'a mut B,
+    variables: u32,
+}
+
+impl<B: Backend> ClauseSink for Counted<'_, B> {
+    fn add_clause(&mut self, clause: &[Lit]) {
+        self.variables = clause.iter().map(|lit| lit.variable()).fold(self.variables, u32::max);
+        self.sink.add_clause(clause);
+    }
+
+    fn is_closed(&self) -> bool {
+        self.sink.is_closed()
+    }
 }
 
 impl<B: Backend> Loaded<B> {
@@ -76,10 +93,9 @@ impl<B: Backend + 'static> SatEngine<B> {
                 (encoder.emit(&mut backend), encoder.into_map())
             }
             Some(encoder) if encoder.supports(puzzle.rules()) => {
-                let mut formula = Formula::default();
-                let map = encoder.encode(puzzle, &mut formula, &self.budget)?;
-                formula.emit(&mut backend);
-                (formula.variable_count(), map)
+                let mut counted = Counted { sink: &mut backend, variables: 0 };
+                let map = encoder.encode(puzzle, &mut counted, &self.budget)?;
+                (counted.variables, map)
             }
             Some(_) => {
                 let cause = format!("the encoder does not know the rules {}", puzzle.rules());

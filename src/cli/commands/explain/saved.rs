@@ -1,17 +1,16 @@
 //! `--verify --steps`: checks explanations that were written earlier, or by something else.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, Cursor};
 use std::path::Path;
 
 use itertools::Itertools;
 use serde::Deserialize;
 
 use super::conclusion::Conclusion;
+use crate::cli::commands::decode::open;
 use crate::cli::context::Context;
 use crate::cli::status::{Failure, Outcome};
-use crate::cli::stdin::Stdin;
 use cluesat::certificate::steps::StepChecker;
 use cluesat::deduce::{Inference, region_name};
 use cluesat::format::{Alphabet, ReadError, ReadOptions, Reader, Record};
@@ -38,14 +37,11 @@ struct SavedStep {
 
 /// Checks each line of a file. `options` settle what a line does not state.
 pub fn verify(path: &Path, options: &ReadOptions, context: &Context) -> Outcome {
-    let source: Box<dyn Read> = match path.to_str() {
-        Some("-") => Box::new(Stdin),
-        _ => Box::new(File::open(path).map_err(FileError::at(path))?),
-    };
+    let source = open(path)?;
     let mut output = context.output()?;
     let mut checker = StepChecker::new(&context.budget);
     let mut is_empty = true;
-    for (text, line) in BufReader::new(source).split(b'\n').zip(1..) {
+    for (text, line) in source.split(b'\n').zip(1..) {
         let text = text.map_err(FileError::at(path))?;
         if text.trim_ascii().is_empty() {
             continue;

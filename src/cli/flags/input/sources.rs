@@ -1,14 +1,13 @@
 //! Opens each INPUT in turn: a file, standard input, or the puzzle itself.
 
 use std::ffi::OsString;
-use std::fs::File;
 use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::cli::stdin::Stdin;
 use cluesat::format::{ReadError, ReadOptions, Reader, Record};
 use cluesat::jobs::Source;
+use cluesat::store::Stream;
 
 /// The records of several sources, one after another.
 pub struct Input {
@@ -36,14 +35,15 @@ impl Input {
         let text = source.to_string_lossy().into_owned();
         if text == "-" {
             self.source_name = "standard input".into();
-            return Ok(Reader::new(Stdin, &self.source_name, &self.options));
+            return Ok(Reader::new(Stream::stdin(), &self.source_name, &self.options));
         }
         if !Path::new(&source).exists() && looks_like_a_puzzle(&text) {
             self.source_name = format!("argument {}", index + 1).into();
             return Ok(Reader::new(Cursor::new(text), &self.source_name, &self.options));
         }
         self.source_name = text.as_str().into();
-        let file = File::open(&source).map_err(|cause| ReadError::new(&text, None, cause))?;
+        let file = Stream::open(source.as_ref())
+            .map_err(|error| ReadError::new(&text, None, error.cause))?;
         Ok(Reader::new(file, &self.source_name, &self.options))
     }
 }

@@ -7,15 +7,25 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::configuration::Configuration;
-use super::record::Record;
-use super::runner::Plan;
-use super::table::Row;
+use super::figures::VIRTUAL_BEST;
+use super::plan::Plan;
+use super::{Figures, Report, Run};
 use figure::{Figure, Panel, Scale, Series};
 
 /// Each plot's file name and SVG.
-pub fn all(plan: &Plan, rows: &[Row], records: &[Record]) -> Result<Vec<(String, String)>, String> {
-    let plots = Plots { plan, rows };
+pub fn all(plan: &Plan, report: &Report, runs: &[Run]) -> Result<Vec<(String, String)>, String> {
+    let rows = report.table_rows().filter(|row| !row.disqualified).collect_vec();
+    let is_out =
+        |label| report.rows.iter().any(|row| row.disqualified && row.configuration == label);
+    let standing = plan.configurations.iter().filter(|each| !is_out(each.label()));
+    let mut curves = standing.map(|each| each.choices.clone()).collect_vec();
+    if !report.virtual_best.is_empty() && curves.len() < style::COUNT {
+        curves.push(vec![VIRTUAL_BEST.into()]);
+    }
+    if report.rows.is_empty() {
+        return Ok(Vec::new());
+    }
+    let plots = Plots { plan, rows, curves, is_complete: report.complete };
     let mut figures = Vec::new();
     let groups =
         plan.sets.iter().map(|set| set.series.as_ref().map_or(&set.name, |(name, _)| name));
@@ -23,21 +33,25 @@ pub fn all(plan: &Plan, rows: &[Row], records: &[Record]) -> Result<Vec<(String,
         figures.push((format!("cactus-{name}.svg"), plots.cactus(name)));
     }
     for (index, pair) in plots.pairs().iter().enumerate() {
-        figures.push((format!("scatter-{}.svg", index + 1), plots.scatter(pair, records)));
+        figures.push((format!("scatter-{}.svg", index + 1), plots.scatter(pair, runs)));
     }
     figures.extend(plots.shares().map(|figure| ("given.svg".into(), figure)));
     figures.into_iter().map(|(name, figure)| Ok((name, figure.draw()?))).collect()
 }
 
 struct Plots<'a> {
-    plan: &'a Plan,
-    rows: &'a [Row<'a>],
+    plan: &'a Plan<'a>,
+    rows: Vec<&'a Figures>,
+    /// The choices of each configuration that has earned a place, and the virtual best if there is room.
+    curves: Vec<Vec<String>>,
+    is_complete: bool,
 }
 
 impl Plots<'_> {
     fn title(&self, subject: &str) -> String {
         let title = &self.plan.spec.title;
-        if title.is_empty() { subject.into() } else { format!("{title}: {subject}") }
+        let subject = format!("{subject}{}", if self.is_complete { "" } else { " (not complete)" });
+        if title.is_empty() { subject } else { format!("{title}: {subject}") }
     }
 
     /// The name of the series that a set belongs to, or else its own.
@@ -49,18 +63,18 @@ impl Plots<'_> {
     /// A curve for each configuration. If one panel cannot hold them all, those that differ only
     /// in their last choice share one.
     fn panels(&self, prefix: &str, points: impl Fn(&str) -> Vec<(f64, f64)>) -> Vec<Panel> {
-        let configurations = &self.plan.configurations;
-        let place = |configuration: &Configuration| match configuration.choices.split_last() {
+        let configurations = &self.curves;
+        let place = |choices: &[String]| match choices.split_last() {
             Some((last, rest)) if configurations.len() > style::COUNT => {
                 (rest.join("/"), last.clone())
             }
-            _ => (String::new(), configuration.label()),
+            _ => (String::new(), choices.join("/")),
         };
         let mut panels = Vec::new();
         for shared in configurations.iter().map(|c| place(c).0).unique() {
             let members = configurations.iter().filter(|c| place(c).0 == shared);
             let series = members.map(|c| {
-                let (name, points) = (place(c).1, points(&c.label()));
+                let (name, points) = (place(c).1, points(&c.join("/")));
                 Series { name: if points.is_empty() { name + " (none)" } else { name }, points }
             });
             panels.extend(Panel::split(format!("{prefix} {shared}").trim(), series));
@@ -70,7 +84,7 @@ impl Plots<'_> {
 
     /// How many runs each configuration solves within each time.
     fn cactus(&self, group: &str) -> Figure {
-        let rows = self.rows.iter().filter(|row| self.group_of(row.set) == group);
+        let rows = self.rows.iter().filter(|row| self.group_of(&row.set) == group);
         let rows = rows.into_group_map_by(|row| row.configuration.as_str());
         let runs =
             rows.values().map(|rows| rows.iter().map(|row| row.runs).sum()).fold(1, usize::max);
@@ -89,25 +103,27 @@ impl Plots<'_> {
 
     /// The spec's pairs, or else the first configuration and the best of the others.
     fn pairs(&self) -> Vec<[String; 2]> {
+        let labels = self.curves.iter().map(|choices| choices.join("/"));
+        let mut labels = labels.filter(|label| label != VIRTUAL_BEST);
         if !self.plan.spec.scatter.is_empty() {
-            return self.plan.spec.scatter.clone();
+            let stands = |pair: &&[String; 2]| pair.iter().all(|one| labels.clone().contains(one));
+            return self.plan.spec.scatter.iter().filter(stands).cloned().collect();
         }
         let score = |label: &String| {
             let rows = self.rows.iter().filter(|row| row.configuration == *label);
-            rows.map(|row| row.par2 * row.runs as f64).sum::<f64>()
+            rows.map(|row| row.par2.unwrap_or(f64::INFINITY) * row.runs as f64).sum::<f64>()
         };
-        let mut labels = self.plan.configurations.iter().map(Configuration::label);
         let first = labels.next();
         let best = labels.min_by(|a, b| score(a).total_cmp(&score(b)));
         first.zip(best).map(<[String; 2]>::from).into_iter().collect()
     }
 
     /// Two configurations' times on the same puzzles. A run with no answer lies at the timeout.
-    fn scatter(&self, [across, up]: &[String; 2], records: &[Record]) -> Figure {
+    fn scatter(&self, [across, up]: &[String; 2], records: &[Run]) -> Figure {
         let timeout = self.plan.spec.timeout;
         let times = |label: &String| -> HashMap<_, _> {
             let runs = records.iter().filter(|run| run.key.configuration == *label);
-            let time = |run: &Record| run.solved_in().unwrap_or(timeout);
+            let time = |run: &Run| run.solved_in().unwrap_or(timeout);
             runs.map(|run| ((&run.key.set, run.key.puzzle, run.key.repeat), time(run))).collect()
         };
         let (xs, ys) = (times(across), times(up));

@@ -74,7 +74,7 @@ impl Figure {
             self.series().map(|series| series.name.len()).fold("timeout".len(), usize::max);
         let legend = 55 + CHARACTER.0 * longest as u32;
         let columns = self.panels.len().clamp(1, 2);
-        let rows = self.panels.len().div_ceil(columns);
+        let rows = self.panels.len().div_ceil(columns).max(1);
         let title_width = CHARACTER.1 * self.title.chars().count() as u32;
         let width = ((CHART.0 + legend) * columns as u32).max(title_width);
         let size = (width, TITLE_HEIGHT + CHART.1 * rows as u32);

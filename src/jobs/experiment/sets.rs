@@ -1,6 +1,5 @@
 //! The puzzles of an experiment: read from files, or generated from its seed.
 
-use std::fs::File;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -10,10 +9,11 @@ use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 
 use super::spec::{SetSpec, Spec, SpecError, fault};
-use cluesat::engine::EngineOptions;
-use cluesat::format::{ReadOptions, Reader};
-use cluesat::model::{Budget, Digit, DigitSet, Grid, Puzzle};
-use cluesat::search::generate::{GenerateError, GenerateOptions, Generator};
+use crate::engine::EngineOptions;
+use crate::format::{ReadOptions, Reader};
+use crate::model::{Budget, Digit, DigitSet, Grid, Puzzle};
+use crate::search::generate::{GenerateError, GenerateOptions, Generator};
+use crate::store::Stream;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
@@ -74,7 +74,7 @@ pub fn load(
 
 fn read(set: &SetSpec, index: usize, path: &Path, seed: u64) -> Result<Set, SpecError> {
     let (field, name) = (format!("puzzles[{index}].file"), path.to_string_lossy());
-    let file = File::open(path).map_err(|cause| fault(&field, format_args!("{name}: {cause}")))?;
+    let file = Stream::open(path).map_err(|cause| fault(&field, cause))?;
     let options = ReadOptions { rules: set.rules.clone(), ..ReadOptions::default() };
     let puzzles = Reader::new(file, &name, &options).map_ok(|record| record.puzzle);
     let mut puzzles: Vec<Puzzle> = puzzles.try_collect().map_err(|cause| fault(&field, cause))?;
