@@ -34,7 +34,10 @@ done
 cargo new --quiet --lib --vcs none user
 cd user
 cp -r ../package/examples ../package/Cargo.lock .
-cargo add --quiet --path ../package
+cargo add --quiet --path ../package --no-default-features
 test "$(cargo run --quiet --example export | grep -c '^p cnf ')" = 1
 test "$(cargo run --quiet --example check <<<"$puzzle")" = "$puzzle unique, with 0 redundant clues"
 test "$(cargo run --quiet --example search | wc -l)" -gt 0
+cargo run --quiet --example census >census.txt
+grep -q '^cancelled at' census.txt
+grep -q '^537 classes' census.txt

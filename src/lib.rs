@@ -21,8 +21,12 @@
 //! ```
 //!
 //! Start at [`model`] for rules and puzzles, [`mod@format`] to read them, [`encode`] for formulas,
-//! [`engine`] for verdicts and [`search`] for searches. Whatever can take long is given a
+//! [`engine`] for verdicts and [`search`] for searches on one thread. [`jobs`] has all that the program
+//! does: in parallel, with result folders and shards. Whatever can take long is given a
 //! [`Budget`](model::Budget), and says so instead of answering when that runs out.
+//!
+//! The default feature `cli` builds the program. A user of the library can turn it off, and add `plots`
+//! for the plots of experiments.
 
 extern crate self as cluesat;
 

@@ -109,8 +109,9 @@ fn hunt_climbs_and_collects_as_many_classes_as_asked() {
 
 #[test]
 fn hunt_starts_from_its_input_and_works_with_a_sat_engine() {
-    let found = run(&format!("search hunt --target 17 {EXAMPLE_PUZZLE}")).exits(0);
-    assert_eq!(found.lines(), [EXAMPLE_PUZZLE]);
+    let found = run(&format!("search hunt --target 4 --count 12 --seed 1 {SMALL}")).exits(0);
+    let all = cluesat_with_input(&["canon", "--dedup"], format!("{SMALL}\n{}", found.stdout));
+    assert_eq!((found.lines().len(), all.lines().len()), (12, 13));
     let climbed = run(&format!("search hunt --most --target 5 --engine varisat --seed 1 {SMALL}"));
     assert_confirmed(&climbed.exits(0), "check --minimal");
     run("search hunt 1...............").exits(2).says("several solutions");
@@ -143,4 +144,51 @@ fn a_search_that_is_stopped_again_and_again_gives_what_an_unbroken_one_does() {
         assert_eq!(stopped_after(60.0).exits(0).stdout, last.stdout);
         assert!(folder.path().join("cnf").read_dir().unwrap().next().is_some());
     }
+}
+
+#[test]
+fn known_classes_are_neither_printed_nor_counted() {
+    let forms = |found: &str| cluesat_with_input(&["canon"], found).stdout;
+    let searches = [
+        "hunt --size 4 --target 4 --count 6 --seed 1".to_owned(),
+        format!("pattern {SMALL}"),
+        format!("near --remove 2 --add 2 {SMALL}"),
+    ];
+    for search in searches {
+        let search = words(&search);
+        let all = cluesat(&[&["search"], &search[..]].concat()).exits(0);
+        let last = *all.lines().last().unwrap();
+        // An image of the find, so that only its class can match.
+        let image: String = last.chars().rev().collect();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let with_known = |text: &str| {
+            std::fs::write(&file, text).unwrap();
+            cluesat(&[&["search"], &search[..], &["--known", arg(file.path())]].concat())
+        };
+        let rest = with_known(&image).exits(0);
+        assert!(!forms(&rest.stdout).contains(&forms(last)));
+        assert_eq!(rest.lines().len() + usize::from(search[0] != "hunt"), all.lines().len());
+        with_known(&format!("{image}\n{}\n", &image[1..])).exits(2).says("line 2");
+        with_known(EXAMPLE_PUZZLE).exits(2);
+    }
+}
+
+#[test]
+fn a_hunt_goes_on_in_its_folder_if_it_asks_for_more() {
+    let folder = tempfile::tempdir().unwrap();
+    let hunt = |flags: &str| {
+        let line = format!("search hunt --size 6 --seed 2 {flags}");
+        cluesat(&[&words(&line)[..], &["--out", arg(folder.path())]].concat())
+    };
+    let with_clues = |run: &Run, clues| {
+        run.lines().iter().filter(|line| line.matches(char::is_numeric).count() <= clues).count()
+    };
+    let few = hunt("--target 9 --count 2").exits(0);
+    let more = hunt("--target 9 --count 5").exits(0);
+    assert_eq!(more.stdout, run("search hunt --size 6 --seed 2 --target 9 --count 5").stdout);
+    let tighter = hunt("--target 8 --count 3").exits(0);
+    assert!(more.stdout.starts_with(&few.stdout) && tighter.stdout.starts_with(&more.stdout));
+    assert_eq!([with_clues(&few, 9), with_clues(&more, 9), with_clues(&tighter, 8)], [2, 5, 3]);
+    hunt("--target 9 --count 50").exits(2).says("its target is 8");
+    hunt("--target 8 --count 2").exits(2).says("its count is 3");
 }

@@ -1,8 +1,10 @@
 //! Result folders: resuming, shards, and what goes wrong on the way.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
+#[cfg(unix)]
+use std::process::Stdio;
 
 use serde_json::Value;
 
@@ -133,7 +135,6 @@ fn a_full_disk_is_an_error_and_the_run_resumes_after_it() {
 #[cfg(unix)]
 #[test]
 fn a_signal_saves_the_checkpoint() {
-    use std::process::Stdio;
     for (signal, code) in [(libc::SIGINT, 130), (libc::SIGTERM, 143)] {
         let folder = tempfile::tempdir().unwrap();
         let args =
@@ -223,4 +224,45 @@ fn a_signal_during_a_wait_for_input_leaves_no_file() {
     unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGINT) };
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert!(is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_scan_that_never_ends_only_adds_to_its_results() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = || {
+        let log = fs::read_to_string(folder.path().join("puzzles.jsonl")).unwrap_or_default();
+        log.lines().filter(|line| line.ends_with('}')).map(str::to_owned).collect::<Vec<_>>()
+    };
+    let mut before = Vec::new();
+    for signal in [libc::SIGKILL, libc::SIGTERM, libc::SIGKILL] {
+        let args = ["search", "scan", EXAMPLE_GRID, "--out", arg(folder.path())];
+        let mut command = crate::support::command(&args);
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        while stored().len() <= before.len() && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        // SAFETY: `kill` takes only numbers, and the child has not been waited for.
+        unsafe { libc::kill(child.id() as libc::pid_t, signal) };
+        child.wait().unwrap();
+        let after = stored();
+        let distinct: BTreeSet<_> = after.iter().collect();
+        assert!(after.len() > before.len() && distinct.len() == after.len());
+        assert!(before.iter().all(|row| distinct.contains(row)));
+        before = after;
+    }
+}
+
+#[test]
+fn a_cut_list_of_unavoidable_sets_keeps_the_minimal_ones_that_it_found() {
+    let folder = tempfile::tempdir().unwrap();
+    let list = |flags: &str| format!("search unavoidable {EXAMPLE_GRID} {flags}");
+    let cut =
+        |seconds| search_into(&list(&format!("--max-size 40 --timeout {seconds}")), folder.path());
+    let mut tries = (0..).map(|doublings| cut(0.05 * 2_f64.powi(doublings)).exits(3).stdout);
+    let kept = tries.find(|sets| !sets.is_empty()).unwrap();
+    let largest = kept.lines().map(|set| words(set).len()).max().unwrap();
+    let all = cluesat(&words(&list(&format!("--max-size {largest}")))).exits(0);
+    assert!(kept.lines().all(|set| all.lines().contains(&set)));
+    assert_eq!(cut(0.0).exits(3).stdout, kept);
 }

@@ -67,7 +67,8 @@ impl Search for Census {
             let scans = GridScans { request: self, group, relabellings, budget };
             certified(run, self.certify.as_ref(), given, |run, certifier| {
                 if !self.symmetry {
-                    scan_all(run, settings, &scans, every_grid(rules, &scans, run.shard()))?;
+                    let grids = every_grid(&scans.group, &scans.relabellings, run.shard(), budget);
+                    scan_all(run, settings, &scans, grids)?;
                 } else if !run.is_complete() {
                     let classes = GridClasses::new(&scans.group, budget)?;
                     let grids = one_of_each(&classes, run.next_task()[0], run.shard(), budget);
@@ -103,11 +104,11 @@ fn certify_if_empty(
 }
 
 /// What a census makes of its scans.
-pub(super) struct GridScans<'a> {
+struct GridScans<'a> {
     request: &'a Census,
-    pub group: Group,
-    pub relabellings: BigUint,
-    pub budget: &'a Budget,
+    group: Group,
+    relabellings: BigUint,
+    budget: &'a Budget,
 }
 
 impl GridScans<'_> {

@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 use itertools::Either;
 use num_bigint::BigUint;
 
-use super::census::GridScans;
 use super::scans::Subject;
 use crate::engine::{EngineError, EngineKind, EngineOptions};
 use crate::jobs::Shard;
-use crate::model::{Budget, Clue, Grid, Puzzle, Rules};
+use crate::model::{Budget, Clue, Grid, Puzzle};
 use crate::search::grids::GridClasses;
+use crate::symmetry::Group;
 
 /// The most classes of grid that are listed ahead of their scans.
 const BATCH: usize = 256;
@@ -55,18 +55,20 @@ pub fn one_of_each(
 
 /// The grids whose first row is in order, as the plain backtracker lists them on its own thread.
 pub fn every_grid(
-    rules: &Rules,
-    census: &GridScans,
+    group: &Group,
+    relabellings: &BigUint,
     shard: Shard,
+    budget: &Budget,
 ) -> impl Iterator<Item = Subjects> + Send {
+    let rules = group.rules();
     let mut first_row = Puzzle::empty(rules);
     let clues = rules.cells().zip(rules.digits());
     clues.for_each(|(cell, digit)| first_row.add(Clue::Given(cell, digit)));
     let (sender, receiver) = std::sync::mpsc::sync_channel(64);
-    let budget = census.budget.clone();
+    let own_budget = budget.clone();
     std::thread::spawn(move || {
         let send = |item| sender.send(item).map_or(ControlFlow::Break(()), ControlFlow::Continue);
-        let engine = EngineOptions::new(EngineKind::Backtrack).build(&budget);
+        let engine = EngineOptions::new(EngineKind::Backtrack).build(&own_budget);
         let listed =
             engine.and_then(|mut e| e.enumerate(&first_row, &mut |grid| send(Ok(Some(grid)))));
         let _ = send(listed.map(|()| None));
@@ -81,8 +83,8 @@ pub fn every_grid(
     let own = (0..).zip(std::iter::from_fn(next));
     own.filter(move |(index, grid)| grid.is_err() || shard.owns(*index)).map(|(index, grid)| {
         let grid: Grid = grid?;
-        let is_canonical = census.group.grid_form(&grid, census.budget)? == grid;
-        let about = Share { grids: census.relabellings.clone(), is_canonical };
+        let is_canonical = group.grid_form(&grid, budget)? == grid;
+        let about = Share { grids: relabellings.clone(), is_canonical };
         Ok(Subject { id: [index, 0], span: (0.0, 0.0), is_shared: false, grid, about })
     })
 }

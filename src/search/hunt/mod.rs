@@ -242,7 +242,7 @@ impl Hunt {
     }
 
     /// Ends the round with the hauls of its turns, in order, and gives what is worth reporting:
-    /// each new record, and each new class that meets the target.
+    /// each new record, and each new class that meets the target. A known class sets a record in silence.
     pub(crate) fn advance(&mut self, hauls: Vec<Haul>) -> Vec<Find> {
         let mut rng = self.stream(2 * self.state.turns + 1);
         self.state.turns += self.round() as u64;
@@ -256,7 +256,8 @@ impl Hunt {
                 if is_record {
                     self.state.record = Some(find.puzzle.clue_count());
                 }
-                news.extend((is_record || is_new_on_target).then_some(find));
+                let is_wanted = (is_record || is_new_on_target) && self.is_news(&find.form);
+                news.extend(is_wanted.then_some(find));
             }
         }
         self.state.plan_round(&mut rng);

@@ -229,10 +229,8 @@ impl Mover<'_> {
     fn offer(&mut self, minimal: &Puzzle, solution: &Grid) -> Result<(), Stopped> {
         if self.hunt.is_record(minimal) || self.hunt.meets_target(minimal) {
             let form = self.hunt.group.form(minimal, self.budget)?;
-            if self.hunt.is_news(&form) {
-                let (puzzle, solution) = (minimal.clone(), solution.clone());
-                self.haul.finds.push(Find { puzzle, solution, form });
-            }
+            let (puzzle, solution) = (minimal.clone(), solution.clone());
+            self.haul.finds.push(Find { puzzle, solution, form });
         }
         Ok(())
     }
