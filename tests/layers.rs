@@ -14,7 +14,7 @@ const LAYERS: &[&[&str]] = &[
     &["encode", "deduce"],
     &["engine"],
     &["search"],
-    &["certificate"],
+    &["certificate", "validate"],
     &["jobs"],
     &["cli"],
 ];
@@ -36,11 +36,11 @@ fn paths<'a>(tokens: &mut &'a [&'a str], mut path: Vec<&'a str>, found: &mut Vec
             return;
         }
         path.push(token);
-        match *tokens {
-            [":", ":", rest @ ..] => *tokens = rest,
-            ["as", _, rest @ ..] => break *tokens = rest,
-            _ => break,
+        if let ["as", _, rest @ ..] = *tokens {
+            *tokens = rest;
         }
+        let [":", ":", rest @ ..] = *tokens else { break };
+        *tokens = rest;
     }
     found.push(path);
 }
