@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::printable;
+use super::escape::printable;
 
 /// A part of an input that cannot be read: where it is, and why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,6 +24,28 @@ impl ReadError {
     pub fn new(source_name: &str, line: Option<u64>, cause: impl fmt::Display) -> Self {
         Self { source_name: source_name.to_owned(), line, column: None, cause: cause.to_string() }
     }
+
+    /// An error about a line of the source that [`Self::in_source`] will name.
+    pub(super) fn at(line: u64, cause: impl fmt::Display) -> Self {
+        Self::new("", Some(line), cause)
+    }
+
+    /// An error about all of that source.
+    pub(super) fn of_all(cause: impl fmt::Display) -> Self {
+        Self::new("", None, cause)
+    }
+
+    /// A syntax or type error in JSON that starts on `line`.
+    pub(super) fn in_json(line: u64, error: &serde_json::Error) -> Self {
+        Self {
+            column: Some(error.column() as u64).filter(|&column| column > 0),
+            ..Self::at(line + error.line().saturating_sub(1) as u64, json_cause(error))
+        }
+    }
+
+    pub(super) fn in_source(self, name: &str) -> Self {
+        Self { source_name: name.into(), cause: clipped(&self.cause, 400).into(), ..self }
+    }
 }
 
 impl fmt::Display for ReadError {
@@ -36,38 +58,6 @@ impl fmt::Display for ReadError {
             write!(f, ", column {column}")?;
         }
         write!(f, ": {}", printable(&self.cause))
-    }
-}
-
-/// A [`ReadError`] that does not know its source yet.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Fault {
-    pub line: Option<u64>,
-    pub column: Option<u64>,
-    pub cause: String,
-}
-
-impl Fault {
-    /// A fault of the whole input.
-    pub fn new(cause: impl fmt::Display) -> Self {
-        Self { line: None, column: None, cause: cause.to_string() }
-    }
-
-    pub fn at(line: u64, cause: impl fmt::Display) -> Self {
-        Self { line: Some(line), ..Self::new(cause) }
-    }
-
-    /// A syntax or type error in JSON that starts on `line`.
-    pub fn in_json(line: u64, error: &serde_json::Error) -> Self {
-        Self {
-            column: Some(error.column() as u64).filter(|&column| column > 0),
-            ..Self::at(line + error.line().saturating_sub(1) as u64, json_cause(error))
-        }
-    }
-
-    pub fn in_source(self, name: &str) -> ReadError {
-        let Self { line, column, cause } = self;
-        ReadError { source_name: name.into(), line, column, cause: clipped(&cause, 400).into() }
     }
 }
 

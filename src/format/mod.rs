@@ -1,8 +1,10 @@
 //! Puzzles to and from text.
 //!
-//! [`Reader`] tells the format from the content. Where an input can be read in two ways, or states
-//! a rule that regions cannot express, it gives an error and never a guess.
-//! [`write_lines`], [`write_grids`] and [`write_csv`] write what it reads back, and [`svg_sheet`] draws.
+//! A [`Reader`] takes three steps with no way back: bytes to text, one decision on the format, and
+//! one parser for that format. Every part of an input is used, known to be harmless, or reported.
+//! Where it can be read in two ways, the error names the option that settles it.
+//! [`write_lines`], [`write_grids`] and [`write_csv`] write what it reads back, a [`RecordWriter`]
+//! writes records as they were read, and [`svg_sheet`] draws.
 //!
 //! ```
 //! use cluesat::format::{ReadOptions, Reader, write_lines};
@@ -17,39 +19,30 @@
 //! ```
 
 mod alphabet;
-mod board;
+mod cells;
+mod detect;
+mod draft;
 mod error;
 mod escape;
-mod fields;
-mod fpuzzles;
-mod header;
-mod hodoku;
-mod json;
-mod keys;
 mod limits;
-mod pairing;
+mod options;
+mod parse;
 mod reader;
 mod record;
 mod rules_file;
-mod sink;
-mod solo;
 mod source;
-mod stated;
-mod table;
 #[cfg(test)]
 mod tests;
-mod text;
-mod unpack;
-mod values;
 mod write;
-mod xml;
 
 pub use alphabet::Alphabet;
 pub use error::ReadError;
 pub use escape::{printable, write_json};
-pub use header::{alphabet_line, header_line, needs_header};
+pub use options::{Format, ReadOptions};
 pub use reader::Reader;
-pub use record::{Format, ReadOptions, Record};
-pub use rules_file::{read_rules, read_rules_file};
-pub use write::{as_givens, csv_header, csv_row, framed_grid};
-pub use write::{svg_sheet, write_csv, write_grids, write_lines};
+pub use record::Record;
+pub use rules_file::{read_rules, read_rules_file, read_rules_file_skipping};
+pub use write::header::{alphabet_line, header_line, needs_header};
+pub use write::records::{csv_header, csv_row, fpuzzles_link, svg_sheet};
+pub use write::records::{write_csv, write_grids, write_lines};
+pub use write::{grid::as_givens, grid::framed_grid, rewrite::RecordWriter};

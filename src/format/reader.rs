@@ -1,35 +1,83 @@
-//! The streaming reader, and its fast path for long lists of 9×9 lines.
+//! The streaming reader, which takes the three steps.
 
 use std::fmt;
-use std::io::{self, Read};
+use std::io::Read;
 
-use memchr::memchr;
+use super::detect::{Kind, decide};
+use super::draft::imported::imported;
+use super::draft::sink::Sink;
+use super::error::ReadError;
+use super::limits;
+use super::options::{Format, ReadOptions};
+use super::parse::comment::{heed, is_comment};
+use super::parse::{clues, json::Json, table::Table, text::Text, xml::Xml};
+use super::record::Record;
+use super::source::{Bytes, Source};
 
-use super::alphabet::{plain_has_blanks, plain_value};
-use super::error::Fault;
-use super::sink::Sink;
-use super::source::Source;
-use super::text::{Step, Text};
-use super::xml::Xml;
-use super::{Alphabet, ReadError, ReadOptions, Record, limits};
-use crate::model::{Puzzle, Rules};
-
-/// Text after a 9×9 line that is shorter than this cannot hold another board.
-const SHORT_TRAILER: usize = 40;
-
-enum State {
-    Text(Box<Text>),
-    Xml(Box<Xml>),
-    Ended,
+enum Parser {
+    Text(Source, Text),
+    Json(Source, Json),
+    Table(Table),
+    Xml(Xml),
 }
 
-/// A list of 9×9 lines, in which the next such line needs no further thought.
-struct Listing {
-    rules: Rules,
-    /// Whether its boards have blanks. A full one after those may be a solution, and ends the list.
-    is_open: bool,
-    /// The last board, if it was read on the fast path.
-    last: Option<[u8; 81]>,
+impl Parser {
+    /// The parser for an input, unless that is read whole and has been.
+    fn open(bytes: Bytes, sink: &mut Sink) -> Result<Option<Self>, ReadError> {
+        let mut source = Source::open(bytes)?;
+        let (kind, start) = decide(&mut source, &sink.options)?;
+        let above = source.window()[..start].lines().zip(1..);
+        above.filter(|(text, _)| is_comment(text)).for_each(|(text, line)| heed(line, text, sink));
+        source.pass(start);
+        Ok(Some(match kind {
+            Kind::Text => Self::Text(source, Text::default()),
+            Kind::Json => Self::Json(source, Json::default()),
+            Kind::Table { separator, columns } => {
+                Self::Table(Table::new(source, separator, columns))
+            }
+            Kind::Xml => Self::Xml(Xml::new(source)),
+            Kind::Setting => {
+                while source.fill()? {}
+                let draft = imported(source.line, source.window(), Format::Iss, &sink.options);
+                draft.into_iter().for_each(|draft| sink.offer(source.line, draft));
+                return Ok(None);
+            }
+            Kind::Clues { is_dimacs } => {
+                return clues::read(&mut source, is_dimacs, sink).map(|()| None);
+            }
+        }))
+    }
+
+    fn source(&mut self) -> &mut Source {
+        match self {
+            Self::Text(source, _) | Self::Json(source, _) => source,
+            Self::Table(table) => &mut table.csv.get_mut().source,
+            Self::Xml(xml) => &mut xml.reader.get_mut().0,
+        }
+    }
+
+    /// Reads until an item is ready, and tells whether one is. An error ends the input.
+    fn advance(&mut self, sink: &mut Sink) -> Result<bool, ReadError> {
+        for _ in 0..limits::SKIPPED_LINES {
+            if sink.is_swamped() {
+                let limit = limits::FAULTS_IN_A_ROW;
+                let cause =
+                    format!("the limit on unreadable records in a row, {limit}, is reached");
+                return Err(ReadError::at(self.source().line, cause));
+            }
+            let goes_on = match self {
+                Self::Text(source, text) => text.step(source, sink)?,
+                Self::Json(source, json) => json.step(source, sink)?,
+                Self::Table(table) => table.step(sink)?,
+                Self::Xml(xml) => xml.step(sink)?,
+            };
+            if !goes_on || sink.has_ready() {
+                self.source().unclaimed *= usize::from(sink.queue.iter().all(Result::is_err));
+                return Ok(goes_on);
+            }
+        }
+        Err(ReadError::at(self.source().line, limits::record_too_large()))
+    }
 }
 
 /// Reads puzzles one by one in any format, and carries on after a bad one.
@@ -50,40 +98,33 @@ struct Listing {
 /// ```
 pub struct Reader {
     name: String,
-    source: Source,
-    state: State,
+    /// The input, until the first record is asked for.
+    bytes: Option<Bytes>,
+    parser: Option<Box<Parser>>,
     sink: Sink,
-    listing: Option<Listing>,
+    has_text_at_hand: bool,
     is_empty: bool,
     is_cut_short: bool,
-    faults_in_a_row: usize,
 }
 
 impl Reader {
-    /// A reader of `source`, which errors call `name`. Put a `String` in an [`io::Cursor`].
+    /// A reader of `source`, which errors call `name`. Put a `String` in an [`std::io::Cursor`].
     pub fn new(source: impl Read + Send + 'static, name: &str, options: &ReadOptions) -> Self {
         Self {
             name: name.into(),
-            source: Source::new(source),
-            state: State::Text(Box::default()),
+            bytes: Some(Box::new(source)),
+            parser: None,
             sink: Sink::new(options),
-            listing: None,
+            has_text_at_hand: false,
             is_empty: true,
             is_cut_short: false,
-            faults_in_a_row: 0,
         }
     }
 
     /// Whether the next record can likely be had without waiting for the source.
     #[inline]
     pub fn has_buffered(&self) -> bool {
-        self.source.has_whole_line()
-            || self.sink.has_ready()
-            || match &self.state {
-                State::Text(text) => text.has_pending(),
-                State::Xml(_) => true,
-                State::Ended => false,
-            }
+        self.has_text_at_hand || self.sink.has_ready()
     }
 
     /// Whether a limit or a failed read has left part of the input unread.
@@ -91,112 +132,21 @@ impl Reader {
         self.is_cut_short
     }
 
-    /// The next record, if it is a plain 9×9 line. [`Self::next_in_general`] reads it alike.
-    #[inline]
-    fn next_listed(&mut self) -> Option<Record> {
-        let listing = self.listing.as_mut()?;
-        let (symbols, rest) = self.source.window().split_first_chunk::<81>()?;
-        let has_blanks = plain_has_blanks(9, symbols).filter(|&has| has == listing.is_open)?;
-        let trailer = match rest.first()? {
-            b'\n' => 0,
-            b' ' | b'\t' | b',' | b';' | b':' if has_blanks => {
-                let length = memchr(b'\n', &rest[..rest.len().min(SHORT_TRAILER)])?;
-                let is_plain = |byte: &u8| matches!(byte, b'\t' | b' '..=b'"' | b'$'..=b'~');
-                let trailer = &rest[..length];
-                let is_idle = !(self.sink.options.solutions && may_hold_solution(trailer));
-                (is_idle && trailer.iter().all(is_plain)).then_some(length)?
-            }
-            _ => return None,
-        };
-        let digits = symbols.map(plain_value);
-        listing.last = Some(digits);
-        let record = Record {
-            line: self.source.line(),
-            ..Record::new(Puzzle::from_valid_givens(&listing.rules, digits))
-        };
-        self.source.pass_line(81 + trailer);
-        self.source.claim();
-        Some(record)
-    }
-
-    fn next_in_general(&mut self) -> Option<Result<Record, ReadError>> {
-        if let Some(Listing { rules, is_open: true, last: Some(digits) }) = self.listing.take() {
-            self.sink.pairing.open(Puzzle::from_valid_givens(&rules, digits), Alphabet::Standard);
+    /// Reads until an item is ready or the input has ended.
+    fn advance(&mut self) -> Result<(), ReadError> {
+        if let Some(bytes) = self.bytes.take() {
+            self.parser = Parser::open(bytes, &mut self.sink)?.map(Box::new);
         }
-        let mut skipped = 0;
-        while !self.sink.has_ready() && !matches!(self.state, State::Ended) {
-            skipped += 1;
-            if let Err(fault) = self.check_limits(skipped).and_then(|()| self.step()) {
-                self.stop(fault);
-            }
+        let Some(mut parser) = self.parser.take() else { return Ok(()) };
+        let goes_on = parser.advance(&mut self.sink);
+        let source = parser.source();
+        self.has_text_at_hand = source.lines().len() > 1 || source.window().len() > 1 << 12;
+        match &mut *parser {
+            _ if goes_on == Ok(true) => self.parser = Some(parser),
+            Parser::Text(_, text) => text.finish(&mut self.sink),
+            _ => {}
         }
-        let was_empty = std::mem::replace(&mut self.is_empty, false);
-        let item = self.sink.queue.pop_front();
-        let item = item.or_else(|| was_empty.then(|| Err(Fault::new("no puzzle found"))))?;
-        self.faults_in_a_row = if item.is_ok() { 0 } else { self.faults_in_a_row + 1 };
-        if let Ok(record) = &item {
-            self.source.claim();
-            let is_listing = matches!(&self.state, State::Text(text) if text.is_listing())
-                && !self.sink.has_ready()
-                && !self.sink.had_solution
-                && self.sink.pairing.is_plain()
-                && self.sink.options.alphabet.unwrap_or_default() == Alphabet::Standard;
-            let held = self.sink.queue.back().and_then(|held| held.as_ref().ok());
-            let rules = held.unwrap_or(record).puzzle.rules();
-            self.listing = (is_listing && rules.size() == 9).then(|| Listing {
-                rules: rules.clone(),
-                is_open: self.sink.pairing.is_waiting(),
-                last: None,
-            });
-        }
-        Some(item.map_err(|fault| fault.in_source(&self.name)))
-    }
-
-    fn check_limits(&self, skipped: usize) -> Result<(), Fault> {
-        let cause = if skipped > limits::SKIPPED_LINES {
-            format!(
-                "no record ends within the limit on unpacked record size, {} lines",
-                limits::SKIPPED_LINES
-            )
-        } else if self.faults_in_a_row >= limits::FAULTS_IN_A_ROW {
-            format!(
-                "the limit on unreadable records in a row, {}, is reached",
-                limits::FAULTS_IN_A_ROW
-            )
-        } else {
-            return Ok(());
-        };
-        let line = if let State::Xml(xml) = &self.state { xml.line() } else { self.source.line() };
-        Err(Fault::at(line, cause))
-    }
-
-    fn step(&mut self) -> Result<(), Fault> {
-        let step = match &mut self.state {
-            State::Text(text) => text.step(&mut self.source, &mut self.sink)?,
-            State::Xml(xml) => xml.step(&mut self.sink)?,
-            State::Ended => Step::End,
-        };
-        match step {
-            Step::More => {}
-            Step::Xml => {
-                let source = std::mem::replace(&mut self.source, Source::new(io::empty()));
-                self.state = State::Xml(Box::new(Xml::new(source)));
-            }
-            Step::End => self.state = State::Ended,
-        }
-        Ok(())
-    }
-
-    fn stop(&mut self, mut fault: Fault) {
-        if let State::Text(mut text) = std::mem::replace(&mut self.state, State::Ended) {
-            text.finish(&mut self.sink);
-        }
-        if fault.line.is_some() {
-            fault.cause.push_str("; the rest is not read");
-        }
-        self.is_cut_short = true;
-        self.source = Source::new(io::empty());
-        self.sink.reject(fault);
+        goes_on.map(drop)
     }
 }
 
@@ -206,24 +156,26 @@ impl fmt::Debug for Reader {
     }
 }
 
-/// Whether the text after a puzzle could be what is left of its solution.
-fn may_hold_solution(trailer: &[u8]) -> bool {
-    trailer.contains(&b'+')
-        || trailer.split(|byte| !byte.is_ascii_digit()).any(|run| run.len() >= 16)
-}
-
 impl Iterator for Reader {
     type Item = Result<Record, ReadError>;
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        match self.next_listed() {
-            // A record that waits for its solution gives its place to the next.
-            Some(record) => Some(Ok(match self.sink.queue.front_mut() {
-                Some(Ok(held)) => std::mem::replace(held, record),
-                _ => record,
-            })),
-            None => self.next_in_general(),
+        if !self.sink.has_ready()
+            && let Err(mut error) = self.advance()
+        {
+            error.cause.extend(error.line.map(|_| "; the rest is not read"));
+            self.is_cut_short = true;
+            self.sink.queue.push_back(Err(error));
         }
+        let was_empty = std::mem::take(&mut self.is_empty);
+        let nothing = || was_empty.then(|| Err(ReadError::of_all("no puzzle found")));
+        Some(
+            self.sink
+                .queue
+                .pop_front()
+                .or_else(nothing)?
+                .map_err(|error| error.in_source(&self.name)),
+        )
     }
 }

@@ -1,95 +1,9 @@
-//! What goes into a reader and what comes out.
+//! What comes out of a reader.
 
-use std::str::FromStr;
+use std::sync::Arc;
 
-use super::Alphabet;
-use crate::model::{Grid, Puzzle, RulesSpec, UnknownName, named, names};
-
-/// A way to write puzzles. The reader tells them apart by content, so naming one only settles doubts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// Whatever the content shows.
-    #[default]
-    Auto,
-    /// A puzzle on each line.
-    Line,
-    /// A row of a board on each line.
-    Grid,
-    /// The digits that each cell allows, on one line or as a grid of groups.
-    Pencilmarks,
-    /// A table with a puzzle in each row, or a sheet with a cell in each field.
-    Csv,
-    /// JSON or JSON Lines.
-    Json,
-    /// The XML of OpenSudoku.
-    OpenSudoku,
-    /// Game ids of Solo, from Simon Tatham's collection.
-    Solo,
-    /// The JSON or links of f-puzzles.
-    FPuzzles,
-}
-
-names!(Format {
-    Auto = "auto",
-    Line = "line",
-    Grid = "grid",
-    Pencilmarks = "pencilmarks",
-    Csv = "csv",
-    Json = "json",
-    OpenSudoku = "opensudoku",
-    Solo = "solo",
-    FPuzzles = "f-puzzles",
-});
-
-impl Format {
-    const OTHER_NAMES: &[(&str, Self)] = &[
-        ("lines", Self::Line),
-        ("sdk", Self::Grid),
-        ("ss", Self::Grid),
-        ("tsv", Self::Csv),
-        ("jsonl", Self::Json),
-        ("xml", Self::OpenSudoku),
-        ("fpuzzles", Self::FPuzzles),
-    ];
-}
-
-impl FromStr for Format {
-    type Err = UnknownName;
-
-    fn from_str(word: &str) -> Result<Self, UnknownName> {
-        let other = Self::OTHER_NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-        other.map_or_else(|| named("format", Self::ALL, word), |&(_, format)| Ok(format))
-    }
-}
-
-/// What the user has said about an input.
-///
-/// ```
-/// use cluesat::format::{ReadOptions, Reader};
-///
-/// let mut options = ReadOptions::default();
-/// options.column = Some("hard".into());
-/// let table = "easy,hard\n2.1.3.....32....,..1.3.....32....\n";
-/// let record = Reader::new(table.as_bytes(), "table.csv", &options).next().unwrap()?;
-/// assert_eq!(record.puzzle.clue_count(), 4);
-/// # Ok::<(), cluesat::format::ReadError>(())
-/// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// The rules. What they leave open is taken from the input.
-    pub rules: RulesSpec,
-    /// The format. Under any but `Auto`, a full board is a solution only if a label says so.
-    pub format: Format,
-    /// The symbols, if they are not to be told from each board.
-    pub alphabet: Option<Alphabet>,
-    /// The column or JSON key that holds the puzzle: its name, or its place counted from 1.
-    pub column: Option<String>,
-    /// Whether to read [stated solutions](Record::stated_solution). A puzzle is then given out only
-    /// once what follows it has been seen.
-    pub solutions: bool,
-}
+use super::alphabet::Alphabet;
+use crate::model::{Grid, Puzzle};
 
 /// A puzzle, and what the input says about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,18 +18,57 @@ pub struct Record {
     /// The symbols that it was written in.
     pub alphabet: Alphabet,
     /// Boxed to keep records small, since most have none.
-    pub(crate) solution: Option<Box<Result<Grid, String>>>,
+    pub(super) solution: Option<Box<Result<Grid, String>>>,
+    pub(super) original: Option<Box<Original>>,
+}
+
+/// What stood around a record's fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Frame {
+    Table {
+        separator: u8,
+        has_header: bool,
+    },
+    Json {
+        is_list: bool,
+    },
+    Xml,
+    /// The fields are the pieces of a line, with nothing between them.
+    Line,
+    Grid,
+}
+
+/// A record as it was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Original {
+    pub frame: Frame,
+    pub names: Arc<[String]>,
+    /// The text of each field. In JSON, a string has its quotes.
+    pub values: Vec<String>,
+    /// The field of the puzzle and that of its solution, or a field for each of their cells.
+    pub places: [Vec<usize>; 2],
+    /// Whether a header line or an object around the record has stated rules for it.
+    pub has_outer_rules: bool,
+    pub is_replaced: bool,
+}
+
+impl Original {
+    pub fn new(frame: Frame, values: Vec<String>, places: [Vec<usize>; 2]) -> Box<Self> {
+        let names = Arc::default();
+        Box::new(Self { frame, names, values, places, has_outer_rules: false, is_replaced: false })
+    }
 }
 
 impl Record {
     /// A puzzle with no name, on line 1, in the standard alphabet.
     #[inline]
     pub fn new(puzzle: Puzzle) -> Self {
-        Self { puzzle, line: 1, name: None, alphabet: Alphabet::Standard, solution: None }
+        let alphabet = Alphabet::Standard;
+        Self { puzzle, line: 1, name: None, alphabet, solution: None, original: None }
     }
 
     /// The solution that the input states, or why that is no grid. It is not held against the
-    /// clues, and is read only under [`ReadOptions::solutions`].
+    /// clues, and is read only under [`solutions`](super::ReadOptions::solutions).
     ///
     /// ```
     /// use cluesat::format::{ReadOptions, Reader};
@@ -129,5 +82,32 @@ impl Record {
     /// ```
     pub fn stated_solution(&self) -> Option<Result<&Grid, &str>> {
         Some(self.solution.as_deref()?.as_ref().map_err(String::as_str))
+    }
+
+    /// A field of its row, by name or counted from 1, if it was read under
+    /// [`keep_fields`](super::ReadOptions::keep_fields). A JSON string comes without its quotes.
+    pub fn field(&self, name: &str) -> Option<&str> {
+        let Original { names, values, frame, .. } = self.original.as_deref()?;
+        let place = names.iter().position(|known| known.trim().eq_ignore_ascii_case(name));
+        let value = values.get(place.or_else(|| name.parse::<usize>().ok()?.checked_sub(1))?)?;
+        Some(if let Frame::Json { .. } = frame { value.trim_matches('"') } else { value })
+    }
+
+    /// Puts another puzzle and solution in its place. The other fields stay.
+    pub fn replace(&mut self, puzzle: Puzzle, solution: Option<Grid>) {
+        (self.puzzle, self.solution) = (puzzle, solution.map(|grid| Box::new(Ok(grid))));
+        self.original.iter_mut().for_each(|original| original.is_replaced = true);
+    }
+
+    /// The usual extension of a file that a [`RecordWriter`](super::RecordWriter) makes of it.
+    pub fn extension(&self) -> &'static str {
+        match self.original.as_ref().map(|original| original.frame) {
+            Some(Frame::Table { separator: b'\t', .. }) => "tsv",
+            Some(Frame::Table { .. }) => "csv",
+            Some(Frame::Json { is_list: true }) => "json",
+            Some(Frame::Json { is_list: false }) => "jsonl",
+            Some(Frame::Xml) => "opensudoku",
+            Some(Frame::Line | Frame::Grid) | None => "txt",
+        }
     }
 }

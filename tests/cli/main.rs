@@ -16,6 +16,7 @@ mod paper;
 mod play;
 mod released;
 mod runs;
+mod samples;
 mod search;
 mod solvers;
 #[path = "../support/mod.rs"]

@@ -9,7 +9,9 @@ use crate::cli::output::formats;
 use crate::cli::page::Page;
 use crate::cli::status::{Failure, Outcome, Status};
 use cluesat::engine::{Engine, EngineError, Verdict};
-use cluesat::format::{Alphabet, Record, as_givens, csv_header, csv_row, framed_grid, svg_sheet};
+use cluesat::format::{
+    Alphabet, Record, as_givens, csv_header, csv_row, fpuzzles_link, framed_grid, svg_sheet,
+};
 use cluesat::model::Grid;
 
 /// The most cells in one picture, which is held in memory whole.
@@ -27,13 +29,16 @@ enum Target {
     Csv,
     /// One JSON object a line
     Json,
+    /// A link that opens the puzzle in f-puzzles
+    #[value(name = "f-puzzles", alias = "fpuzzles")]
+    FPuzzles,
     /// A picture. It cannot be read back
     Svg,
 }
 
 /// Write puzzles in another format
 ///
-/// Every format but svg keeps the rules, the names and the alphabet, and reads back as the same puzzles.
+/// Every format but svg keeps the rules and the names, and reads back as the same puzzles.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  cluesat convert games.opensudoku --to csv\n  \
                         cluesat convert puzzle.sdk --to svg --solution -o puzzle.svg")]
@@ -80,13 +85,14 @@ pub fn run(mut args: Args, context: &Context) -> Outcome {
         Target::Csv => "csv",
         Target::Svg => "svg",
         Target::Json => formats::JSON,
-        Target::Line | Target::Grid | Target::Pencilmarks => formats::TEXT,
+        Target::Line | Target::Grid | Target::Pencilmarks | Target::FPuzzles => formats::TEXT,
     });
     if args.to == Some(Target::Svg) && !context.json {
         return draw(&args, context);
     }
     let (input, engine) = (args.input.open()?, args.engine.options()?);
     batch::run_with_engine(context, input, &engine, |engine, records, answers| {
+        answers.has_bare_lines = true;
         answers.json |= args.to == Some(Target::Json);
         if args.to == Some(Target::Csv)
             && !answers.json
@@ -97,7 +103,9 @@ pub fn run(mut args: Args, context: &Context) -> Outcome {
         }
         for record in records {
             let (record, solution) = prepare(&args, engine, record, answers)?;
-            write(&args, &record, solution.as_ref(), answers);
+            if let Err(cause) = write(&args, &record, solution.as_ref(), answers) {
+                answers.fault(&record, cause);
+            }
         }
         answers.json = context.json;
         Ok(())
@@ -146,12 +154,18 @@ fn prepare<'a>(
     Ok((record, solution))
 }
 
-fn write(args: &Args, record: &Record, solution: Option<&Grid>, page: &mut Page) {
+fn write(
+    args: &Args,
+    record: &Record,
+    solution: Option<&Grid>,
+    page: &mut Page,
+) -> Result<(), String> {
     let csv = || csv_row(record, args.solution.then_some(solution));
     let text = match args.to.unwrap_or(Target::Line) {
         Target::Grid => Some(framed_grid(record)),
         Target::Csv if page.json => Some(csv_header(args.solution) + &csv()),
         Target::Csv => Some(csv()),
+        Target::FPuzzles => Some(fpuzzles_link(record, solution)? + "\n"),
         Target::Svg => Some(svg_sheet(&[(record.clone(), solution.cloned())])),
         Target::Line | Target::Pencilmarks | Target::Json => None,
     };
@@ -172,6 +186,7 @@ fn write(args: &Args, record: &Record, solution: Option<&Grid>, page: &mut Page)
             text.into_iter().fold(line, |line, text| line.field("text", text));
         }
     }
+    Ok(())
 }
 
 /// Draws every puzzle on one sheet.

@@ -45,13 +45,23 @@ pub struct Output {
     is_closed: bool,
     /// The style that the last header line announced.
     announced: Option<Style>,
+    /// The symbols in the last plain board, or 0.
+    last_length: usize,
     status: Status,
 }
 
 impl Output {
     pub fn stdout(format: &'static str, has_other_products: bool) -> Self {
         let status = Status::Done;
-        Self { path: None, format, has_other_products, is_closed: false, announced: None, status }
+        Self {
+            path: None,
+            format,
+            has_other_products,
+            is_closed: false,
+            announced: None,
+            last_length: 0,
+            status,
+        }
     }
 
     /// The same output, to a file that is compressed as its name says.
@@ -128,6 +138,11 @@ impl Output {
                 Some(announced) => announced != style,
                 None => needs_header(rules, *pencilmarks),
             };
+            // A shorter line could pass for one that was cut. A 4×4 puzzle does only if it has few clues.
+            let length = rules.size().pow(2 + u32::from(*pencilmarks));
+            let last = std::mem::replace(&mut self.last_length, length);
+            let is_evident = !page.has_bare_lines && (last == 16 || length == 16);
+            let is_news = is_news || (last != 0 && last != length && !is_evident);
             if is_news {
                 self.write_all(&page.text[written..*offset])?;
                 writeln!(self, "{}", header_line(rules, *pencilmarks))?;

@@ -30,6 +30,8 @@ pub struct Page {
     pub text: Vec<u8>,
     /// The places in `text` where the style of plain lines changes.
     pub styles: Vec<(usize, Style)>,
+    /// Whether plain lines may be any puzzle with nothing after it.
+    pub has_bare_lines: bool,
     /// What goes to standard error.
     pub notes: Vec<String>,
     pub status: Status,

@@ -122,10 +122,7 @@ fn endless_inputs_end_at_a_named_limit() {
         format!("id,puzzle\n1,{PUZZLE}{}", ",".repeat(limits::FIELDS)),
         &["limit on fields"],
     );
-    assert_reads(
-        format!("?load={}", "N".repeat(limits::LINK_LENGTH + 1)),
-        &["limit on link length"],
-    );
+    assert_reads(format!("?load={}", "N".repeat((32 << 10) + 1)), &["limit on link length"]);
 }
 
 #[test]

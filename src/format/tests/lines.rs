@@ -166,5 +166,5 @@ fn no_puzzle_is_answered_under_a_header_that_cannot_be_read() {
             &[PUZZLE, "line 2", "line 3: the puzzle is under the rules of line 2", SPARSE],
         );
     }
-    assert_reads(format!("# rules: {{\"version\":2}}\n{PUZZLE}"), &["format version 2"]);
+    assert_reads(format!("# rules: {{\"version\":3}}\n{PUZZLE}"), &["format version 3"]);
 }

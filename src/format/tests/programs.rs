@@ -77,9 +77,9 @@ fn solo_ids_give_their_boxes_diagonals_and_pieces() {
     let jigsaw = only("4j:b1a3e3_2d,b__b__caa__c_").puzzle;
     assert_eq!(jigsaw.rules().spec().jigsaw, ["AAAB", "ACBB", "CCDB", "CDDD"]);
     for (id, cause) in [
-        ("2x2k:p,aaa,3", "\"killer\" is not supported"),
+        ("2x2k:p,aaa,3", "damaged"),
         ("2x2:b1a3e3_2c", "15 cells, not 16"),
-        ("2x2:b1a3e32e", "too high"),
+        ("2x2:b1a3e32e", "32 in r3c3"),
         ("4j:p,b", "damaged"),
         ("3x3db#12345", "random seed"),
         ("999x999:a", "limits on board size"),
@@ -144,18 +144,31 @@ fn fpuzzles_rules_are_applied_or_refused() {
     jigsaw["grid"][0][0]["givenPencilMarks"] = json!([2, 4]);
     assert!(only(jigsaw.to_string()).puzzle.to_string().starts_with(".2.412341..."));
 
-    for key in ["killercage", "thermometer", "arrow", "circle", "newfangled"] {
-        assert_reads(fpuzzle(json!({ key: [{ "cells": ["R1C1"] }] })).to_string(), &[key]);
+    let skipping = |names: &str| ReadOptions {
+        skip_fields: names.split(',').map(String::from).collect(),
+        ..ReadOptions::default()
+    };
+    for (extra, names) in [
+        (json!({ "newfangled": [{ "cells": ["R1C1"] }] }), "newfangled"),
+        (json!({ "circle": [{ "cells": ["R1C1"] }] }), "drawings"),
+        (
+            json!({ "line": [{ "lines": [["R1C1", "R1C2"]], "fromConstraint": "Renban" }] }),
+            "drawings",
+        ),
+        (json!({ "ruleset": "Normal sudoku rules do not apply." }), "ruleset"),
+        (json!({ "ruleset": "No 5 in row 1, column 2 or box 3." }), "ruleset"),
+        (json!({ "ruleset": "Shaded cells are even.", "cage": [{}] }), "ruleset,drawings"),
+    ] {
+        let text = fpuzzle(extra).to_string();
+        assert_reads(&text, &[&format!("--skip-fields {names} ")]);
+        assert_eq!(shown_with(text, &skipping(names)), [SMALL]);
     }
-    assert_reads(fpuzzle(json!({ "nonconsecutive": true })).to_string(), &["not supported"]);
-    assert_reads(
-        fpuzzle(json!({ "ruleset": "Digits rise along thermometers." })).to_string(),
-        &["not supported"],
-    );
-    let knight =
-        |on| fpuzzle(json!({ "ruleset": "A knight's move.", "antiknight": on })).to_string();
-    assert_reads(knight(false), &["not switched on"]);
-    assert_reads(knight(true), &[SMALL]);
+    for stock in [
+        "Standard Sudoku rules apply!",
+        "Place the digits 1 to 4 once in each row, column and 2x2 box.",
+    ] {
+        assert_reads(fpuzzle(json!({ "ruleset": stock })).to_string(), &[SMALL]);
+    }
     assert_reads(fpuzzle(json!({ "size": 6 })).to_string(), &["6 rows"]);
 }
 
@@ -167,7 +180,7 @@ fn a_rules_file_is_checked_and_its_faults_are_placed() {
     assert_eq!(read("\u{feff}{\"box\": \"3x2\"}\r\n").unwrap().implied_size(), Some(6));
     for (text, cause) in [
         ("{\n\"size\": 9,\n\"cages\": []}", "rules, line 3, column 7: unknown field `cages`"),
-        ("{\"version\": 2, \"cages\": []}", "format version 2"),
+        ("{\"version\": 3, \"cages\": []}", "format version 3"),
         ("{\"jigsaw\": [\"AAAA\", \"ABBB\", \"CCDD\", \"CCDD\"]}", "piece \"A\" has 5 cells"),
         ("{\"size\": 100000}", "limits on board size"),
         ("[]", "one JSON object"),

@@ -130,8 +130,8 @@ fn json_holds_boards_in_any_shape_and_wrapping() {
         matrix(PUZZLE).replace("], [", ", "),
         matrix(PUZZLE).replace("], [", ", ").replace("[[", "[\n").replace("]]", "]"),
         format!("[[\"{}\"]]", rows(PUZZLE, "", "\",\"").join("\"],[\"")),
-        format!("{{\"board\": {strings},}}"),
-        format!("// note\n```json\n{{\"id\": 1, // first\n \"Puzzle\": {}}}\n```", zeros(PUZZLE)),
+        format!("{{\"board\": {strings}}}"),
+        format!("// note\n```json\n{{\"id\": 1,\n \"Puzzle\": {}}}\n```", zeros(PUZZLE)),
         format!(
             "{{\"tags\": [\"a\"], \"new\": {{\"grids\": [{{\"value\": {}}}]}}}}",
             matrix(PUZZLE)

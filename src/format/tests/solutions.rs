@@ -66,7 +66,7 @@ fn solutions_at_the_end_are_given_to_no_puzzle() {
         assert_reads(&text, &[PUZZLE, SPARSE]);
         let found = stated(text);
         assert_eq!(found[..2], [PUZZLE, SPARSE]);
-        assert!(found.len() == 4 && found[2..].iter().all(|error| error.contains("stands apart")));
+        assert!(found.len() == 3 && found[2..].iter().all(|error| error.contains("stands apart")));
     }
 }
 
@@ -113,7 +113,7 @@ fn a_damaged_solution_is_never_passed_over() {
             format!("{SPARSE}\n{PUZZLE}\nSolution:\n{solution}"),
             format!("{SPARSE}\n{PUZZLE}\nSolution: {solution}"),
             format!("{SPARSE}\n{}\nSolution (unique):\n{solution}", plain(PUZZLE)),
-            format!("{SPARSE}\n{{\"puzzle\": \"{PUZZLE}\", \"solution\": \"{solution}\"}}"),
+            format!("[\"{SPARSE}\"]\n{{\"puzzle\": \"{PUZZLE}\", \"solution\": \"{solution}\"}}"),
         ] {
             let found = stated(&text);
             assert!(

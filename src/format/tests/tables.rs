@@ -39,7 +39,7 @@ fn a_header_tells_the_cells_from_ids_and_labels() {
         &[PUZZLE, "16 fields, not 82"],
     );
     let short = format!("id,{}\n1,{}", names("c").replace(",c80", ""), &puzzle[..159]);
-    assert_reads(short, &["which are the 81 cells"]);
+    assert_reads(short, &["80 cells"]);
     assert_reads(format!("{header},variant\n1,{puzzle},killer"), &["not supported"]);
     assert_reads(
         format!("{}\n1,{puzzle}", header.split(',').sorted().join(",")),
@@ -85,7 +85,7 @@ fn without_a_header_the_rows_tell_where_the_cells_start() {
     assert_reads(&lone, &["--column"]);
     assert_eq!(shown_with(lone, &column("2")), [PUZZLE]);
     let two = format!("{},{}", cells(PUZZLE), cells(SPARSE));
-    assert_reads(&two, &["--column 1 or --column 82"]);
+    assert_reads(&two, &["both column 1 and column 82"]);
     assert_eq!(shown_with(two, &column("82")), [SPARSE]);
 }
 

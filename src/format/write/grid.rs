@@ -2,11 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{as_givens, symbol};
-use crate::format::alphabet::MAX_SYMBOL_SIZE;
-use crate::format::header::{alphabet_line, name_line};
-use crate::format::{Alphabet, Record};
-use crate::model::{BoxShape, Puzzle};
+use super::header::{alphabet_line, name_line};
+use crate::format::alphabet::{Alphabet, MAX_SYMBOL_SIZE};
+use crate::format::record::Record;
+use crate::model::{BoxShape, Digit, Puzzle};
 
 /// A record as a framed grid, under the `#` lines for its name and alphabet. Its rules need a
 /// [`header_line`](crate::format::header_line) above that.
@@ -57,4 +56,23 @@ fn groups(puzzle: &Puzzle, alphabet: Alphabet) -> Vec<String> {
         if are_bare { group } else { format!("({group})") }
     };
     cells.map(group).collect()
+}
+
+/// The puzzle of givens that allows the same digits in each cell, if there is one.
+pub fn as_givens(puzzle: &Puzzle) -> Option<Puzzle> {
+    let rules = puzzle.rules();
+    let value = |cell| match puzzle.allowed(cell) {
+        digits if digits == rules.all_digits() => Some(0),
+        digits => digits.single().map(Digit::get),
+    };
+    let givens: Vec<u8> = rules.cells().map(value).collect::<Option<_>>()?;
+    Some(Puzzle::from_valid_givens(rules, givens))
+}
+
+/// A digit's symbol, or its number on a board too large for symbols.
+pub fn symbol(digit: Digit, size: usize, alphabet: Alphabet) -> String {
+    match char::from_digit(digit.get().into(), 36).filter(|_| size <= MAX_SYMBOL_SIZE) {
+        Some(symbol) => alphabet.spell(&symbol.to_ascii_uppercase()),
+        None => digit.to_string(),
+    }
 }

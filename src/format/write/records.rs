@@ -2,9 +2,15 @@
 
 use std::io::{self, Write};
 
-use super::{csv_header, csv_row, framed_grid};
-use crate::format::header::DEFAULT_HEADER;
-use crate::format::{Record, alphabet_line, header_line, printable};
+use super::grid::{framed_grid, symbol};
+use super::header::{Standing, alphabet_line, needs_header};
+use crate::format::alphabet::Alphabet;
+use crate::format::escape::printable;
+use crate::format::parse::table::needs_guard;
+use crate::format::record::Record;
+use crate::model::Grid;
+use crate::picture::{self, Figure};
+use crate::setters::fpuzzles;
 
 /// Writes a line for each puzzle, under `#` lines for what its symbols do not show.
 ///
@@ -25,9 +31,9 @@ pub fn write_lines<'a>(
     mut out: impl Write,
     records: impl IntoIterator<Item = &'a Record>,
 ) -> io::Result<()> {
-    let mut header = Header::default();
+    let mut header = Standing::default();
     for Record { puzzle, alphabet, name, .. } in records {
-        header.update(&mut out, header_line(puzzle.rules(), puzzle.is_pencilmark()))?;
+        header.announce(&mut out, puzzle.rules(), puzzle.is_pencilmark())?;
         let (size, board) = (puzzle.rules().size(), alphabet.spell(puzzle));
         if !alphabet.is_evident(size, board.as_bytes()) {
             writeln!(out, "{}", alphabet_line(*alphabet, size))?;
@@ -59,9 +65,9 @@ pub fn write_grids<'a>(
     mut out: impl Write,
     records: impl IntoIterator<Item = &'a Record>,
 ) -> io::Result<()> {
-    let mut header = Header::default();
+    let mut header = Standing::default();
     for record in records {
-        header.update(&mut out, header_line(record.puzzle.rules(), false))?;
+        header.announce(&mut out, record.puzzle.rules(), false)?;
         writeln!(out, "{}", framed_grid(record))?;
     }
     Ok(())
@@ -90,15 +96,71 @@ pub fn write_csv<'a>(
     records.into_iter().try_for_each(|record| out.write_all(csv_row(record, None).as_bytes()))
 }
 
-/// The `# rules:` line that is in force, if one has been written.
-#[derive(Default)]
-struct Header(Option<String>);
+/// The first line of a table of [`csv_row`]s.
+pub fn csv_header(with_solutions: bool) -> String {
+    let solution = if with_solutions { ",solution" } else { "" };
+    format!("puzzle,name,rules,alphabet{solution}\n")
+}
 
-impl Header {
-    fn update(&mut self, out: &mut impl Write, line: String) -> io::Result<()> {
-        if self.0.as_deref().unwrap_or(DEFAULT_HEADER) != line {
-            writeln!(out, "{}", self.0.insert(line))?;
-        }
-        Ok(())
+/// A record as a line of CSV. The rules and the alphabet are left empty where the puzzle implies them.
+///
+/// `solution` is `None` for a table without that column, and `Some(None)` for a puzzle without one.
+pub fn csv_row(record: &Record, solution: Option<Option<&Grid>>) -> String {
+    let Record { puzzle, alphabet, .. } = record;
+    let (rules, board) = (puzzle.rules(), alphabet.spell(puzzle));
+    let is_plain =
+        *alphabet == Alphabet::Standard && alphabet.is_evident(rules.size(), board.as_bytes());
+    let name = printable(record.name.as_deref().unwrap_or_default());
+    let fields = [
+        Some(board),
+        Some(if needs_guard(&name) { format!("'{name}") } else { name.into() }),
+        Some(match needs_header(rules, puzzle.is_pencilmark()) {
+            true => serde_json::json!(rules).to_string(),
+            false => String::new(),
+        }),
+        Some(if is_plain { String::new() } else { alphabet.name(rules.size()) }),
+        solution.map(|grid| grid.map(|grid| alphabet.spell(grid)).unwrap_or_default()),
+    ];
+    itertools::join(fields.into_iter().flatten().map(quoted), ",") + "\n"
+}
+
+/// Quotes a field that holds any usual separator, since a spreadsheet may split on another than ours.
+fn quoted(field: String) -> String {
+    if field.contains([',', ';', '|', '"', ' ']) {
+        format!("\"{}\"", field.replace('"', "\"\""))
+    } else {
+        field
     }
+}
+
+/// One SVG document with each puzzle, and with its solution in another colour where one is given.
+///
+/// ```
+/// use cluesat::format::{Record, svg_sheet};
+/// use cluesat::model::{Puzzle, Rules};
+///
+/// let record = Record::new(Puzzle::parse(&Rules::classic(4)?, "..1.3.....32....")?);
+/// assert_eq!(svg_sheet(&[(record, None)]).matches("</text>").count(), 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn svg_sheet(puzzles: &[(Record, Option<Grid>)]) -> String {
+    let figures = puzzles.iter().map(|(Record { puzzle, name, alphabet, .. }, solution)| Figure {
+        puzzle,
+        solution: solution.as_ref(),
+        name: name.as_deref().map(|name| printable(name).into()),
+        symbols: puzzle
+            .rules()
+            .digits()
+            .map(|digit| symbol(digit, puzzle.rules().size(), *alphabet))
+            .collect(),
+    });
+    picture::sheet(&Vec::from_iter(figures))
+}
+
+/// A link that opens a puzzle in f-puzzles, and reads back as it.
+///
+/// # Errors
+/// If f-puzzles cannot state one of its rules. The message names it.
+pub fn fpuzzles_link(record: &Record, solution: Option<&Grid>) -> Result<String, String> {
+    fpuzzles::link(&record.puzzle, record.name.as_deref(), solution)
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 pub use sources::Input;
 
 use crate::cli::status::Failure;
-use cluesat::format::{Alphabet, Format, ReadOptions, read_rules_file};
+use cluesat::format::{Alphabet, Format, ReadOptions, read_rules_file_skipping};
 use cluesat::model::{BoxShape, Rules, RulesSpec, Variant};
 
 #[derive(clap::Args)]
@@ -22,19 +22,24 @@ pub struct RulesArgs {
     #[arg(long = "box", value_name = "HxW")]
     box_shape: Option<BoxShape>,
 
-    /// Any of latin, x, windoku, disjoint, anti-knight and anti-king, with commas between
+    /// Any of latin, x, windoku, disjoint, anti-knight, anti-king and non-consecutive, with commas between
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     variant: Vec<Variant>,
 
-    /// A JSON file with any regions, jigsaw included
+    /// A rules file, or a puzzle of f-puzzles, ISS, SumoCue or Solo whose rules are taken
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
+
+    /// Fields to pass over though they may hold a rule; `ruleset` is a setter's prose, and `drawings` shading and marks
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    skip_fields: Vec<String>,
 }
 
 impl RulesArgs {
     /// What the flags say, which may leave the size to the input.
     pub fn spec(&self) -> Result<RulesSpec, Failure> {
-        let mut spec = self.rules.as_deref().map(read_rules_file).transpose()?.unwrap_or_default();
+        let read = |path| read_rules_file_skipping(path, &self.skip_fields);
+        let mut spec = self.rules.as_deref().map(read).transpose()?.unwrap_or_default();
         spec.size = agreed("--size", self.size, spec.size)?;
         spec.box_shape = agreed("--box", self.box_shape, spec.box_shape)?;
         spec.variants.extend(&self.variant);
@@ -71,7 +76,7 @@ pub struct InputArgs {
     #[arg(value_name = "INPUT", help_heading = "Arguments")]
     pub inputs: Vec<OsString>,
 
-    /// One of line, grid, pencilmarks, csv, json, opensudoku, solo and f-puzzles [default: from the content]
+    /// One of line, grid, pencilmarks, csv, json, opensudoku, solo, f-puzzles, iss and sumocue [default: from the content]
     #[arg(long, value_name = "FORMAT", help_heading = "Input")]
     format: Option<Format>,
 
@@ -100,6 +105,7 @@ impl InputArgs {
         options.format = self.format.unwrap_or_default();
         options.alphabet = self.alphabet;
         options.column.clone_from(&self.column);
+        options.skip_fields.clone_from(&self.rules.skip_fields);
         Ok(options)
     }
 }

@@ -52,6 +52,7 @@ impl Input {
 fn looks_like_a_puzzle(text: &str) -> bool {
     let is_solo_id = text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(':');
     let is_link = text.contains("://") || text.contains("?load=") || text.starts_with("N4I");
+    let is_link = is_link || (text.starts_with('.') && text.contains('~') && !text.contains('/'));
     if is_solo_id || is_link || text.starts_with(['{', '[', '<']) || text.contains('\n') {
         return true;
     }

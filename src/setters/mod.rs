@@ -1,0 +1,95 @@
+//! The formats of the programs in which people set puzzles. Each states a whole puzzle with its
+//! rules, so nothing about it has to be told from its looks. A rule that is not known is refused.
+
+pub mod fpuzzles;
+mod iss;
+mod killers;
+mod prose;
+mod setting;
+mod solo;
+
+pub use prose::is_stock;
+pub use setting::{Setting, pieces, unsupported};
+
+use crate::model::rule::Allowed;
+use crate::model::{Digit, RulesSpec};
+
+/// A program whose puzzles are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Program {
+    FPuzzles,
+    /// Interactive Sudoku Solver.
+    Iss,
+    Solo,
+    SumoCue,
+    /// Its own links are drawings, or keys to its server.
+    SudokuPad,
+}
+
+impl Program {
+    /// The program that a link, an id or a document comes from.
+    pub fn of(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let is_pad =
+            ["sudokupad.app/", "crackingthecryptic.com/"].iter().any(|site| text.contains(site));
+        [
+            (fpuzzles::claims as fn(&str) -> bool, Self::FPuzzles),
+            (iss::claims, Self::Iss),
+            (killers::claims, Self::SumoCue),
+            (solo::claims, Self::Solo),
+        ]
+        .into_iter()
+        .find_map(|(claims, program)| claims(text).then_some(program))
+        .or((is_pad && !text.contains(' ')).then_some(Self::SudokuPad))
+    }
+
+    /// The rules of a text's puzzle. A cell that allows several digits is a rule, and a given is none.
+    pub fn read_rules(self, text: &str, skipped: &[String]) -> Result<RulesSpec, String> {
+        if self != Self::Iss
+            && !text.trim_start().starts_with('{')
+            && text.lines().filter(|line| Self::of(line).is_some()).count() > 1
+        {
+            return Err("a rules file holds one puzzle, and this has several".into());
+        }
+        let mut setting = self.read(text, skipped)?;
+        for (cell, digits) in setting.allowed.clone().into_iter().enumerate() {
+            if ![1, setting.size()].contains(&digits.len()) {
+                let (cells, digits) =
+                    (setting.places([cell]), digits.iter().map(Digit::get).collect());
+                setting.rules.rules.push(Allowed { cells, digits }.into());
+            }
+        }
+        Ok(setting.rules)
+    }
+
+    /// The puzzle of a text. `skipped` names the parts that are passed over though they may be rules.
+    pub fn read(self, text: &str, skipped: &[String]) -> Result<Setting, String> {
+        let text = text.trim();
+        match self {
+            Self::FPuzzles => fpuzzles::read(text, skipped),
+            Self::Iss => iss::read(text),
+            Self::Solo => solo::read(text),
+            Self::SumoCue => killers::read(text),
+            Self::SudokuPad if text.len() < 200 => {
+                Err("a short link of SudokuPad holds no puzzle, only a key to its server; use the \
+                     setter's link to f-puzzles or SudokuMaker"
+                    .into())
+            }
+            Self::SudokuPad => {
+                Err("this link of SudokuPad is a drawing whose rules are prose; use \
+                                    the setter's link to f-puzzles or SudokuMaker"
+                    .into())
+            }
+        }
+    }
+}
+
+/// The puzzle of a text, if that comes from one of the programs.
+pub fn read(text: &str, skipped: &[String]) -> Option<Result<Setting, String>> {
+    Some(Program::of(text)?.read(text, skipped))
+}
+
+/// Whether a line is a part of ISS's text, in which a whole file is one puzzle.
+pub fn is_iss_text(line: &str) -> bool {
+    line.trim_start().starts_with('.') && iss::claims(line.trim())
+}
