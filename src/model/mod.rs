@@ -50,7 +50,7 @@ pub use names::UnknownName;
 pub(crate) use names::{named, names};
 pub use place::{Place, Places};
 pub use puzzle::Puzzle;
-pub use region_rules::{BeyondRegions, RegionRules};
+pub use region_rules::{BeyondRegions, RegionGrid, RegionRules};
 pub use regions::{Region, RegionKind};
 pub use rule::Rule;
 pub use rules::Rules;

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::Rules;
+use super::{Grid, Rules};
 
 /// Rules with no [`Constraint`](super::Constraint): all that they say is that some cells differ.
 ///
@@ -37,6 +37,29 @@ impl Rules {
             [] => Ok(RegionRules(self.clone())),
             _ => Err(BeyondRegions(self.clone())),
         }
+    }
+}
+
+/// A grid of [`RegionRules`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RegionGrid<'a>(&'a Grid);
+
+impl Grid {
+    /// This grid, as one whose rules are known to be made of regions alone.
+    ///
+    /// # Errors
+    /// If they have a constraint.
+    pub fn regions_only(&self) -> Result<RegionGrid<'_>, BeyondRegions> {
+        self.rules().regions_only().map(|_| RegionGrid(self))
+    }
+}
+
+impl Deref for RegionGrid<'_> {
+    type Target = Grid;
+
+    #[inline]
+    fn deref(&self) -> &Grid {
+        self.0
     }
 }
 

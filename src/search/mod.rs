@@ -13,6 +13,7 @@
 //! | the unique puzzles on given cells | [`pattern::Pattern`] |
 //! | puzzles with very few or very many clues | [`hunt::Hunt`] |
 //! | the smallest clue sets with no solution | [`unsat::smallest_unsolvable`] |
+//! | a draft's candidates, the givens that it lacks, the rules that it can spare | [`setting`] |
 //! | the faults and duplicates of a data set | [`audit`] |
 //!
 //! A search with many results shows each to a closure, which can end it by returning
@@ -57,6 +58,7 @@ pub mod minimum;
 pub mod near;
 pub mod pattern;
 pub mod scan;
+pub mod setting;
 pub mod unavoidable;
 pub mod unsat;
 pub mod why;

@@ -1,6 +1,5 @@
 //! Every class of minimal puzzle of some rules.
 
-use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::census_grids::{Share, every_grid, one_of_each};
@@ -24,7 +23,8 @@ pub struct Census {
     pub rules: Rules,
     /// The most clues that a puzzle may have.
     pub max_clues: Option<usize>,
-    /// Whether symmetry saves work. Without it, every grid whose first row is in order is scanned.
+    /// Whether symmetry saves work. Without it, every grid is scanned, or under regions alone every
+    /// one whose first row is in order.
     pub symmetry: bool,
     /// Certifies a census that finds nothing. That needs `max_clues`, and the census in one piece.
     pub certify: Option<Certify>,
@@ -63,7 +63,9 @@ impl Search for Census {
             run.tally().big("grids", 0u8).count("classes", 0).count("scans", 0).group("by_clues");
             run.tally().group("saved").big("scans", 0u8).big("puzzles", 0u8);
             let (budget, group) = (&settings.budget, Group::of(rules));
-            let relabellings = (1..=rules.size()).map(BigUint::from).product();
+            // The slow way saves only the relabellings that any regions allow.
+            let relabelled = rules.regions_only().map_or(0, |rules| rules.size());
+            let relabellings = (1..=relabelled).map(BigUint::from).product();
             let scans = GridScans { request: self, group, relabellings, budget };
             certified(run, self.certify.as_ref(), given, |run, certifier| {
                 if !self.symmetry {
@@ -112,6 +114,12 @@ struct GridScans<'a> {
 }
 
 impl GridScans<'_> {
+    /// The slow way meets a class many times, but its form, up to the relabellings that it saves, just once.
+    fn stands_for(&self, puzzle: &Puzzle, form: &Puzzle) -> bool {
+        puzzle == form
+            || puzzle.rules().regions_only().is_ok() && self.group.are_relabellings(puzzle, form)
+    }
+
     /// How many boards of an orbit the slow way would have met, but the one that we did.
     fn saved(&self, orbit: &BigUint) -> BigUint {
         if self.request.symmetry { orbit / &self.relabellings - 1u8 } else { BigUint::ZERO }
@@ -142,8 +150,7 @@ impl Scanner for GridScans<'_> {
         harvest: &mut Harvest,
     ) -> Result<Vec<Row>, EngineError> {
         let canonical = self.group.canonical(&puzzle, self.budget)?;
-        // The slow way meets a class many times, but its form, up to relabelling, just once.
-        if !self.request.symmetry && !is_relabelling(&puzzle, &canonical.form) {
+        if !self.request.symmetry && !self.stands_for(&puzzle, &canonical.form) {
             return Ok(Vec::new());
         }
         let orbit = self.group.orbit(&canonical);
@@ -152,12 +159,4 @@ impl Scanner for GridScans<'_> {
         let row = Row::of_puzzle(&canonical.form).with("solution", solution);
         Ok(vec![row.with("orbit", orbit.to_string())])
     }
-}
-
-fn is_relabelling(a: &Puzzle, b: &Puzzle) -> bool {
-    let pairs =
-        a.clues().zip(b.clues()).map(|(a, b)| (a.digit(), b.digit())).unique().collect_vec();
-    a.clue_cells() == b.clue_cells()
-        && pairs.iter().map(|pair| pair.0).all_unique()
-        && pairs.iter().map(|pair| pair.1).all_unique()
 }

@@ -53,7 +53,8 @@ pub fn one_of_each(
     })
 }
 
-/// The grids whose first row is in order, as the plain backtracker lists them on its own thread.
+/// The grids as the plain backtracker lists them on its own thread. Under regions alone, those
+/// whose first row is in order stand for all.
 pub fn every_grid(
     group: &Group,
     relabellings: &BigUint,
@@ -62,8 +63,10 @@ pub fn every_grid(
 ) -> impl Iterator<Item = Subjects> + Send {
     let rules = group.rules();
     let mut first_row = Puzzle::empty(rules);
-    let clues = rules.cells().zip(rules.digits());
-    clues.for_each(|(cell, digit)| first_row.add(Clue::Given(cell, digit)));
+    if let Ok(rules) = rules.regions_only() {
+        let clues = rules.cells().zip(rules.digits());
+        clues.for_each(|(cell, digit)| first_row.add(Clue::Given(cell, digit)));
+    }
     let (sender, receiver) = std::sync::mpsc::sync_channel(64);
     let own_budget = budget.clone();
     std::thread::spawn(move || {

@@ -4,7 +4,7 @@ use super::{Search, in_one_piece};
 use crate::engine::EngineError;
 use crate::jobs::run::{Identity, Run, Task};
 use crate::jobs::{FoundPuzzle, JobError, Observer, Row, Settings, Storage, Summary};
-use crate::model::{Budget, Puzzle, Rules};
+use crate::model::{Budget, Puzzle, RegionRules, Rules};
 use crate::search::unsat::{Level, unsolvable_extensions};
 use crate::symmetry::Group;
 
@@ -35,12 +35,12 @@ impl Search for Unsat {
         observer: &mut dyn Observer<Row>,
     ) -> Result<Summary, JobError> {
         in_one_piece(storage, "a search for unsolvable clue sets")?;
+        let rules = &self.rules.regions_only().map_err(JobError::unfit)?;
         settings.build_engine()?;
         let identity = Identity::new("unsat").with_rules(&self.rules);
         let identity = identity.with("unsat_version", Level::VERSION);
         identity.run(settings, storage, observer, |run, settings| {
-            let outcome =
-                if run.is_complete() { Ok(()) } else { climb(run, settings, &self.rules) };
+            let outcome = if run.is_complete() { Ok(()) } else { climb(run, settings, rules) };
             let clues = clues_sought(run)?;
             let has_found = run.rows() > 0 || run.early_rows().next().is_some();
             run.remark("minimum", has_found.then_some(clues));
@@ -55,7 +55,7 @@ fn clues_sought(run: &Run) -> Result<u64, JobError> {
     Ok(run.state()?.unwrap_or(0))
 }
 
-fn climb(run: &mut Run, settings: &Settings, rules: &Rules) -> Result<(), JobError> {
+fn climb(run: &mut Run, settings: &Settings, rules: &RegionRules) -> Result<(), JobError> {
     let (group, budget, pool) = (&Group::of(rules), &settings.budget, settings.pool()?);
     let empty = Puzzle::empty(rules);
     if clues_sought(run)? == 0 && settings.build_engine()?.solve(&empty)?.is_none() {

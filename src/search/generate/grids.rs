@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::GenerateError;
 use crate::engine::{Engine, EngineError};
-use crate::model::{Budget, Cell, Grid, Puzzle, Rules, Stopped};
+use crate::model::{Budget, Cell, Clue, Digit, Grid, Puzzle, RegionRules, Rules, Stopped};
 
 /// Past this size a solver is slow to fill a nearly empty board.
 const LARGEST_SOLVED: usize = 12;
@@ -21,17 +21,41 @@ pub(super) fn random_grids(
     rngs: &mut [ChaCha8Rng],
     budget: &Budget,
 ) -> Result<Vec<Grid>, GenerateError> {
+    let Ok(rules) = &rules.regions_only() else {
+        let any = engine.solve(&Puzzle::empty(rules))?.ok_or(GenerateError::NoGrid)?;
+        return Ok(rngs.iter_mut().map(|rng| narrowed(engine, any.clone(), rng)).try_collect()?);
+    };
     let grids = match shifted_rows(rules) {
-        Some(grid) => rngs.iter_mut().map(|rng| traded(&grid, rng, budget)).try_collect()?,
+        Some(grid) => rngs.iter_mut().map(|rng| traded(rules, &grid, rng, budget)).try_collect()?,
         None => completed(engine, rules, rngs)?,
     };
-    Ok(grids.iter().zip(rngs).map(|(grid, rng)| relabelled(grid, rng)).collect())
+    Ok(grids.iter().zip(rngs).map(|(grid, rng)| relabelled(rules, grid, rng)).collect())
+}
+
+/// Adds random givens one at a time, and keeps each that leaves a solution. Constraints may allow
+/// few grids, so that several givens at once would seldom have one.
+fn narrowed(
+    engine: &mut dyn Engine,
+    mut grid: Grid,
+    rng: &mut ChaCha8Rng,
+) -> Result<Grid, EngineError> {
+    let rules = grid.rules().clone();
+    let mut puzzle = Puzzle::empty(&rules);
+    for _ in 0..2 * rules.size() {
+        let cell = Cell::new(rng.random_range(0..rules.cell_count()));
+        let clue = Clue::Given(cell, Digit::from_index(rng.random_range(0..rules.size())));
+        let narrower = crate::search::with(&puzzle, clue);
+        if let Some(solution) = engine.solve(&narrower)? {
+            (puzzle, grid) = (narrower, solution);
+        }
+    }
+    Ok(grid)
 }
 
 /// Solves a few random clues, and fewer each time that they have no solution.
 fn completed(
     engine: &mut dyn Engine,
-    rules: &Rules,
+    rules: &RegionRules,
     rngs: &mut [ChaCha8Rng],
 ) -> Result<Vec<Grid>, GenerateError> {
     let mut grids = vec![None; rngs.len()];
@@ -54,7 +78,7 @@ fn completed(
 
 /// Up to `clues` random clues that break no rule. With none, the first row is 1 to N, which every
 /// grid has under some relabelling.
-fn scattered(rules: &Rules, clues: usize, rng: &mut ChaCha8Rng) -> Puzzle {
+fn scattered(rules: &RegionRules, clues: usize, rng: &mut ChaCha8Rng) -> Puzzle {
     let mut givens = vec![0; rules.cell_count()];
     if clues == 0 {
         givens.iter_mut().zip(rules.digits()).for_each(|(given, digit)| *given = digit.get());
@@ -70,7 +94,7 @@ fn scattered(rules: &Rules, clues: usize, rng: &mut ChaCha8Rng) -> Puzzle {
 }
 
 /// The grid in which each row is the first one shifted, if the board is large and the rules allow it.
-fn shifted_rows(rules: &Rules) -> Option<Grid> {
+fn shifted_rows(rules: &RegionRules) -> Option<Grid> {
     let size = Some(rules.size()).filter(|&size| size > LARGEST_SOLVED)?;
     let (height, width) = rules.box_shape().map_or((1, size), |shape| (shape.height, shape.width));
     let digit = |cell| {
@@ -81,8 +105,13 @@ fn shifted_rows(rules: &Rules) -> Option<Grid> {
 }
 
 /// A random walk whose steps trade two digits along a chain, or a cycle of cells between two lines.
-fn traded(grid: &Grid, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<Grid, Stopped> {
-    let (rules, size) = (grid.rules(), grid.rules().size());
+fn traded(
+    rules: &RegionRules,
+    grid: &Grid,
+    rng: &mut ChaCha8Rng,
+    budget: &Budget,
+) -> Result<Grid, Stopped> {
+    let size = rules.size();
     let mut digits = grid.digits().to_vec();
     for _ in 0..TRADES_PER_CELL * size {
         budget.check()?;
@@ -96,7 +125,7 @@ fn traded(grid: &Grid, rng: &mut ChaCha8Rng, budget: &Budget) -> Result<Grid, St
 }
 
 /// Swaps `other` and the digit of `start` in every cell that this forces to change.
-fn trade_digits(rules: &Rules, digits: &mut [u8], start: Cell, other: u8) {
+fn trade_digits(rules: &RegionRules, digits: &mut [u8], start: Cell, other: u8) {
     let pair = [digits[start.index()], other];
     let mut chain = vec![start];
     let mut done = 0;
@@ -112,7 +141,7 @@ fn trade_digits(rules: &Rules, digits: &mut [u8], start: Cell, other: u8) {
 }
 
 /// Swaps a cycle of cells between two rows or two columns, unless that breaks a rule.
-fn trade_lines(rules: &Rules, digits: &mut [u8], rng: &mut ChaCha8Rng) {
+fn trade_lines(rules: &RegionRules, digits: &mut [u8], rng: &mut ChaCha8Rng) {
     let size = rules.size();
     let (height, width) = rules.box_shape().map_or((size, size), |s| (s.height, s.width));
     let (across, along, band) = if rng.random() { (size, 1, height) } else { (1, size, width) };
@@ -134,9 +163,9 @@ fn trade_lines(rules: &Rules, digits: &mut [u8], rng: &mut ChaCha8Rng) {
     }
 }
 
-fn relabelled(grid: &Grid, rng: &mut ChaCha8Rng) -> Grid {
-    let mut labels = (1..=grid.rules().size() as u8).collect_vec();
+fn relabelled(rules: &RegionRules, grid: &Grid, rng: &mut ChaCha8Rng) -> Grid {
+    let mut labels = (1..=rules.size() as u8).collect_vec();
     labels.shuffle(rng);
     let digits = grid.digits().iter().map(|&digit| labels[usize::from(digit - 1)]);
-    Grid::from_valid(grid.rules(), digits.collect_vec())
+    Grid::from_valid(rules, digits.collect_vec())
 }

@@ -2,6 +2,7 @@
 //!
 //! Grids are filled in row by row, and a start is dropped as soon as a symmetry makes its rows
 //! less. What reaches the last cell is a canonical form, so nothing is stored or compared.
+//! Under constraints, the engine completes each start instead.
 //!
 //! ```
 //! use std::ops::ControlFlow;
@@ -19,6 +20,7 @@
 //! ```
 
 mod fill;
+pub(crate) mod listing;
 #[cfg(test)]
 mod tests;
 
@@ -27,7 +29,8 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use self::fill::{Filler, Halt};
-use crate::model::{Budget, Cell, Grid, Rules, Stopped};
+use self::listing::Sifter;
+use crate::model::{Budget, Cell, Digit, Grid, Rules, Stopped};
 use crate::symmetry::{Count, Group};
 
 /// A class of grids.
@@ -57,7 +60,7 @@ pub fn each_class(
     budget: &Budget,
     visit: &mut dyn FnMut(GridClass) -> ControlFlow<()>,
 ) -> Result<(), Stopped> {
-    GridClasses::with_first_row(&Group::of(rules), budget)?.run_part(0, budget, visit)
+    GridClasses::whole(&Group::of(rules), budget)?.run_part(0, budget, visit)
 }
 
 /// The classes of grid of some rules, cut into parts that can run in any order, on any thread or machine.
@@ -67,10 +70,10 @@ pub fn each_class(
 pub(crate) struct GridClasses {
     group: Group,
     symmetries: BigUint,
-    floors: Vec<Option<Cell>>,
-    /// The digits that the grids of each part start with, `length` to a part.
-    starts: Vec<u8>,
-    length: usize,
+    /// Under regions alone, where cells are filled in reading order, their [`Group::floors`].
+    floors: Option<Vec<Option<Cell>>>,
+    /// The digits that the grids of each part start with.
+    starts: Vec<Vec<u8>>,
 }
 
 impl GridClasses {
@@ -82,16 +85,29 @@ impl GridClasses {
         let rules = group.rules();
         // Past 9×9 no cut makes the parts small, and a fine one would only delay the start.
         let target = if rules.size() <= 9 { 4_usize.pow(rules.size() as u32) } else { 1024 };
-        let mut classes = Self::with_first_row(group, budget)?;
-        while classes.parts() < target && classes.length < rules.cell_count() {
-            classes.lengthen(budget)?;
+        let mut classes = Self::whole(group, budget)?;
+        let Some(floors) = &classes.floors else {
+            return Ok(Self { starts: Sifter::new(group, budget)?.cut()?, ..classes });
+        };
+        for length in rules.size() + 1..=rules.cell_count() {
+            if classes.starts.len() >= target {
+                break;
+            }
+            let (mut filler, mut longer) = (Filler::new(group, floors, budget), Vec::new());
+            for start in &classes.starts {
+                Halt::outcome(filler.extend(start, length, &mut |start, _| {
+                    longer.push(start.to_vec());
+                    ControlFlow::Continue(())
+                }))?;
+            }
+            classes.starts = longer;
         }
         Ok(classes)
     }
 
     /// The number of parts. Like their contents, it depends only on the rules.
     pub(crate) fn parts(&self) -> usize {
-        self.starts.len() / self.length
+        self.starts.len()
     }
 
     /// Shows each class of one part to `found`, in ascending order, until it breaks.
@@ -143,37 +159,28 @@ impl GridClasses {
         found: &mut dyn FnMut(GridClass) -> ControlFlow<()>,
     ) -> Result<(), Stopped> {
         let rules = self.group.rules();
-        let start = &self.starts[part * self.length..][..self.length];
-        let mut report = |digits: &[u8], automorphisms: Option<BigUint>| {
-            let automorphisms = automorphisms.expect("a full grid has been tested");
+        let (start, after) = (&self.starts[part], after.map(Grid::digits));
+        let mut report = |grid, automorphisms: BigUint| {
             let orbit = &self.symmetries / &automorphisms;
-            let grid = Grid::from_valid(rules, digits);
             found(GridClass { grid, automorphisms: Count(automorphisms), orbit })
         };
-        let mut filler =
-            Filler::new(&self.group, &self.floors, budget).after(after.map(Grid::digits));
-        Halt::outcome(filler.extend(start, rules.cell_count(), &mut report))
+        let Some(floors) = &self.floors else {
+            let mut sifter = Sifter::new(&self.group, budget)?;
+            return sifter.each(start, after.unwrap_or_default(), &mut report);
+        };
+        let mut filler = Filler::new(&self.group, floors, budget).after(after);
+        Halt::outcome(filler.extend(start, rules.cell_count(), &mut |digits, automorphisms| {
+            report(Grid::from_valid(rules, digits), automorphisms.expect("a full grid is tested"))
+        }))
     }
 
-    /// A single part: every canonical grid starts with the digits in order.
-    fn with_first_row(group: &Group, budget: &Budget) -> Result<Self, Stopped> {
-        let starts: Vec<u8> = group.rules().digits().map(|digit| digit.get()).collect();
-        let (floors, symmetries) = (group.floors(budget)?, group.order_with_relabellings());
-        Ok(Self { group: group.clone(), symmetries, floors, length: starts.len(), starts })
-    }
-
-    /// Splits each part by the digit in its next cell.
-    fn lengthen(&mut self, budget: &Budget) -> Result<(), Stopped> {
-        let mut longer = Vec::new();
-        let mut filler = Filler::new(&self.group, &self.floors, budget);
-        for start in self.starts.chunks(self.length) {
-            Halt::outcome(filler.extend(start, self.length + 1, &mut |start, _| {
-                longer.extend(start);
-                ControlFlow::Continue(())
-            }))?;
-        }
-        self.starts = longer;
-        self.length += 1;
-        Ok(())
+    /// A single part. Under regions alone, every canonical grid starts with the digits in order.
+    fn whole(group: &Group, budget: &Budget) -> Result<Self, Stopped> {
+        group.prepare(budget)?;
+        let regions = group.rules().regions_only().ok();
+        let start = regions.iter().flat_map(|rules| rules.digits().map(Digit::get)).collect();
+        let floors = regions.map(|rules| group.floors(&rules, budget)).transpose()?;
+        let symmetries = group.order_with_relabellings();
+        Ok(Self { group: group.clone(), symmetries, floors, starts: vec![start] })
     }
 }

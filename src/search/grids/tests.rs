@@ -63,8 +63,7 @@ fn classes_are_the_forms_of_all_grids() {
 
 #[test]
 fn classic_grids_start_with_one_of_416_bands() {
-    let mut classes =
-        GridClasses::with_first_row(&Group::of(&rules(9, &[])), &Budget::unlimited()).unwrap();
+    let mut classes = GridClasses::whole(&Group::of(&rules(9, &[])), &Budget::unlimited()).unwrap();
     while classes.length < 27 {
         classes.lengthen(&Budget::unlimited()).unwrap();
     }
@@ -83,8 +82,7 @@ fn a_spent_budget_is_never_a_complete_part() {
 #[test]
 fn batches_of_any_size_make_up_the_part() {
     let (group, budget) = (Group::of(&rules(6, &[])), Budget::unlimited());
-    let (whole, expected) =
-        (GridClasses::with_first_row(&group, &budget).unwrap(), classes_of(&group));
+    let (whole, expected) = (GridClasses::whole(&group, &budget).unwrap(), classes_of(&group));
     for size in [1, 7, 10] {
         let batches = whole.batches(0, size, &budget).map(Result::unwrap).collect_vec();
         assert!(batches.iter().all(|batch| batch.len() <= size));

@@ -32,15 +32,16 @@ pub struct HuntOptions {
 }
 
 impl HuntOptions {
-    /// Refuses starts of the wrong kind, and a target that counting alone rules out.
+    /// Refuses rules with constraints, starts of the wrong kind, and a target that counting alone rules out.
     pub(crate) fn check(&self, rules: &Rules) -> Result<(), HuntError> {
+        let fewest = rules.regions_only().map_err(StartError::from)?.least_clues();
         if let Some(start) = self.starts.iter().find(|start| start.rules() != rules) {
             return Err(HuntError::OtherRules(start.clone()));
         }
         if self.starts.iter().any(Puzzle::is_pencilmark) {
             return Err(StartError::Pencilmarks.into());
         }
-        let (size, fewest) = (rules.size(), rules.size() - 1);
+        let size = rules.size();
         let cause = match (self.goal, self.target) {
             (Goal::Fewest, Some(target)) if target < fewest => {
                 format!(

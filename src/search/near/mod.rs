@@ -38,7 +38,7 @@ use rustc_hash::FxHashSet;
 use sieve::Sieve;
 
 use crate::engine::{Engine, EngineError, Verdict};
-use crate::model::{Budget, Cell, Clue, Grid, Puzzle};
+use crate::model::{BeyondRegions, Budget, Cell, Clue, Grid, Puzzle};
 use crate::search::with;
 use crate::simd::Level;
 
@@ -57,6 +57,9 @@ pub enum StartError {
     /// These searches move givens.
     #[error("this search moves given digits, so it cannot start from pencilmarks")]
     Pencilmarks,
+    /// These searches know only regions.
+    #[error(transparent)]
+    Rules(#[from] BeyondRegions),
     /// More clues are to go than there are.
     #[error("cannot remove {remove} clues from a puzzle that has {clues}")]
     #[non_exhaustive]
@@ -93,16 +96,17 @@ impl Neighbourhood {
     /// The puzzles with `remove` clues of `start` removed and then `add` clues added.
     ///
     /// # Errors
-    /// If the start has pencilmarks or too few clues, or the ways to remove them are past counting.
+    /// If the start has constraints, pencilmarks or too few clues, or the ways to remove them are
+    /// past counting.
     pub fn new(start: &Puzzle, remove: usize, add: usize) -> Result<Self, StartError> {
-        let clues = start.clue_count();
+        let (rules, clues) = (start.rules().regions_only()?, start.clue_count());
         if start.is_pencilmark() {
             return Err(StartError::Pencilmarks);
         }
         if remove > clues {
             return Err(StartError::TooFewClues { remove, clues });
         }
-        let splits = if add >= SPLIT_FROM { start.rules().cell_count() } else { 1 };
+        let splits = if add >= SPLIT_FROM { rules.cell_count() } else { 1 };
         let removals = binomial(clues, remove).filter(|ways| ways.checked_mul(splits).is_some());
         let removals = removals.ok_or(StartError::TooLarge(remove))?;
         Ok(Self { start: start.clone(), remove, add, removals, splits })

@@ -38,7 +38,9 @@ use super::near::StartError;
 use super::near::minimality::keep_minimal;
 use super::near::sieve::Sieve;
 use crate::engine::{Engine, EngineError, Verdict};
-use crate::model::{Budget, Cell, Clue, Digit, DigitSet, Grid, Puzzle, Rules, Stopped};
+use crate::model::{
+    Budget, Cell, Clue, Digit, DigitSet, Grid, Puzzle, RegionRules, Rules, Stopped,
+};
 use crate::search::with;
 use crate::simd::Level;
 
@@ -60,6 +62,7 @@ pub struct PatternOptions {
 /// An exhaustive search of a set of clue cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern {
+    rules: RegionRules,
     /// The puzzle that marks the cells, with its digits renamed in the order of `cells`.
     marks: Puzzle,
     /// In the order in which they are filled.
@@ -75,8 +78,9 @@ impl Pattern {
     /// the search begins with them.
     ///
     /// # Errors
-    /// If `marks` is a pencilmark puzzle.
+    /// If `marks` is a pencilmark puzzle, or its rules have constraints.
     pub fn new(marks: &Puzzle, options: &PatternOptions) -> Result<Self, StartError> {
+        let rules = marks.rules().regions_only()?;
         if marks.is_pencilmark() {
             return Err(StartError::Pencilmarks);
         }
@@ -88,7 +92,7 @@ impl Pattern {
             let index = names.iter().take_while(|&&name| name != digit).count();
             marks.add(Clue::Given(cell, Digit::from_index(index)));
         }
-        Ok(Self { marks, cells, minimal: options.minimal })
+        Ok(Self { rules, marks, cells, minimal: options.minimal })
     }
 
     /// Shows each puzzle to `visit`, with its solution, until it breaks. Every engine gives the same
@@ -174,7 +178,7 @@ impl Pattern {
         let used = used.max().map_or(0, |highest| highest.index() + 1);
         let seen: DigitSet = rules.peers(cell).iter().filter_map(|&at| puzzle.given(at)).collect();
         // Two digits that no clue uses could trade places in any solution.
-        let digits = match (rules.size() - 1).saturating_sub(used + later) {
+        let digits = match self.rules.least_clues().saturating_sub(used + later) {
             0 => DigitSet::full(used + 1),
             1 => DigitSet::only(Digit::from_index(used)),
             _ => DigitSet::EMPTY,

@@ -5,8 +5,12 @@ use itertools::Itertools;
 use super::family::bits;
 use super::judge::{Board, board_of};
 use super::lanes::Lanes;
-use crate::model::{Budget, Cell, Grid, Stopped};
-use crate::search::unavoidable::zone::Zone;
+use super::zone::Zone;
+use crate::model::{Budget, Cell, Grid, RegionGrid, Stopped};
+use crate::search::grids::listing::Lister;
+
+/// The most grids that are listed of the whole board, and of the cells of some digits.
+const MOST_GRIDS: [usize; 2] = [1 << 13, 1 << 9];
 
 /// Sets for a grid of up to 128 cells, smallest first.
 ///
@@ -17,6 +21,7 @@ pub(crate) fn for_any_rules(
     grid: &Grid,
     budget: &Budget,
 ) -> Result<Vec<Board>, Stopped> {
+    let Ok(grid) = grid.regions_only() else { return by_listing(grid, budget) };
     let rules = grid.rules();
     let size = rules.size();
     let mut harvest = Harvest::new(lanes, grid, budget);
@@ -38,16 +43,44 @@ pub(crate) fn for_any_rules(
     Ok(harvest.finish())
 }
 
+/// Sets for rules with constraints: the differences from all grids if those are few, and else from
+/// those that change only some digits. Only whole lists count, so that the engine's order does not.
+fn by_listing(grid: &Grid, budget: &Budget) -> Result<Vec<Board>, Stopped> {
+    let (rules, mut lister) = (grid.rules(), Lister::new(budget)?);
+    let mut sets: Vec<Board> = Vec::new();
+    let take = |sets: &mut Vec<Board>, others: Vec<Grid>| {
+        let found = others.iter().map(|other| board_of(grid.difference(other).iter()));
+        for set in found.filter(|&set| set != 0).sorted_by_key(|set| set.count_ones()) {
+            if sets.iter().all(|smaller| smaller & !set != 0) {
+                sets.push(set);
+            }
+        }
+    };
+    if let Some(all) = lister.list(&grid.puzzle_of([]), MOST_GRIDS[0])? {
+        take(&mut sets, all);
+        return Ok(sets);
+    }
+    for digits in (2..rules.size()).flat_map(|count| rules.digits().combinations(count)) {
+        let others = rules.cells().filter(|&cell| !digits.contains(&grid.digit(cell)));
+        match lister.list(&grid.puzzle_of(others), MOST_GRIDS[1])? {
+            Some(others) if sets.len() < rules.cell_count().pow(2) / 8 => take(&mut sets, others),
+            _ => break,
+        }
+    }
+    sets.sort_by_key(|set| set.count_ones());
+    Ok(sets)
+}
+
 /// A growing collection of a grid's unavoidable sets.
 pub(super) struct Harvest<'a, L> {
     lanes: L,
-    grid: &'a Grid,
+    grid: RegionGrid<'a>,
     budget: &'a Budget,
     sets: Vec<Board>,
 }
 
 impl<'a, L: Lanes> Harvest<'a, L> {
-    pub(super) fn new(lanes: L, grid: &'a Grid, budget: &'a Budget) -> Self {
+    pub(super) fn new(lanes: L, grid: RegionGrid<'a>, budget: &'a Budget) -> Self {
         Self { lanes, grid, budget, sets: Vec::new() }
     }
 
@@ -70,7 +103,8 @@ impl<'a, L: Lanes> Harvest<'a, L> {
 
     /// Adds the minimal sets that have at most `count` different digits.
     pub(super) fn digits(&mut self, count: usize, max_size: usize) -> Result<(), Stopped> {
-        let (grid, rules) = (self.grid, self.grid.rules());
+        let grid = self.grid;
+        let rules = grid.rules();
         for digits in rules.digits().combinations(count) {
             let cells = rules.cells().filter(|&cell| digits.contains(&grid.digit(cell)));
             self.zone(&cells.collect_vec(), !0, &[], max_size)?;

@@ -35,6 +35,7 @@ mod stretch;
 #[cfg(test)]
 mod tests;
 mod walk;
+mod zone;
 
 use std::ops::{AddAssign, ControlFlow};
 

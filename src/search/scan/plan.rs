@@ -66,7 +66,13 @@ impl Plan {
                 let tree = split(&sets, (cell_count * cell_count / 32).min(4096))?;
                 Self::Plain(sets, tree)
             }
-            Method::Hitting(level) => {
+            Method::Bands(level) if grid.rules().is_classic() => {
+                let grid = grid.regions_only().expect("classic rules are regions");
+                with_lanes!(level, |lanes| {
+                    Self::Bands(level, Bands::new(lanes, grid, max_clues, automorphisms, budget)?)
+                })
+            }
+            Method::Hitting(level) | Method::Bands(level) => {
                 let pool = with_lanes!(level, |lanes| harvest::for_any_rules(lanes, grid, budget)?);
                 for &set in pool.iter().take(Tree::SETS) {
                     sets.push(&family::row_of(sets.width(), cells_of(set)));
@@ -76,9 +82,6 @@ impl Plan {
                 let tree = split(&sets, (4usize.saturating_pow(slack as u32) / 16).max(16))?;
                 Self::Hitting(level, pool, tree)
             }
-            Method::Bands(level) => with_lanes!(level, |lanes| {
-                Self::Bands(level, Bands::new(lanes, grid, max_clues, automorphisms, budget)?)
-            }),
         })
     }
 

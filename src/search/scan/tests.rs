@@ -128,7 +128,9 @@ fn the_tuned_enumerator_finds_what_the_plain_one_finds() {
             let expected = plain(&grid, &pool, [clues, live], max_clues);
             assert!(expected.contains(&known));
             total += expected.len();
-            for (level, pool) in Level::available().zip([&pool, &pool[..3], &pool]) {
+            for (level, pool) in
+                Level::available().collect_vec().into_iter().cartesian_product([&pool, &pool[..3]])
+            {
                 let found = collect(|found| {
                     let judge = &mut Judge::new(&grid, pool, engine, budget, found);
                     with_lanes!(level, |lanes| Hitting::new(lanes, judge).run(clues, live, left))
@@ -176,7 +178,7 @@ fn zones_hold_the_minimal_differences_from_other_grids() {
         }
         let chains = minimal_sets(&grid, 12, budget).unwrap();
         let chains = chains.iter().map(|set| board_of(set.cells.iter())).collect();
-        let mut harvest = harvest::Harvest::new(Portable, &grid, budget);
+        let mut harvest = harvest::Harvest::new(Portable, grid.regions_only().unwrap(), budget);
         harvest.zone(&grid.rules().cells().collect_vec(), !0, &[], 12).unwrap();
         assert_eq!(sorted(chains), sorted(expected.clone()));
         assert_eq!(sorted(harvest.finish()), sorted(expected));

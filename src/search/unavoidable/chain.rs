@@ -1,9 +1,10 @@
 //! Finds the grids near a given one by following forced changes.
 //!
 //! Writing a digit into a changed cell forces a change in every peer that holds that digit. When
-//! no forced cell is left without a new digit, the changes make another grid.
+//! no forced cell is left without a new digit, the changes make another grid. If that breaks a
+//! constraint, one more of its cells has to change, and each is tried.
 
-use crate::model::{Budget, Cell, CellSet, DigitSet, Grid, Stopped};
+use crate::model::{Budget, Cell, CellSet, Constraint, Digit, DigitSet, Grid, Stopped};
 
 const POLL_INTERVAL: u64 = 1024;
 
@@ -120,6 +121,29 @@ impl<'a> Chains<'a> {
         }
     }
 
+    /// Shows the grid that the changes make, or else changes more cells of a constraint that it breaks.
+    fn close(&mut self, visit: &mut dyn FnMut(&[Cell], &[u8])) -> Result<(), Stopped> {
+        let digit_of = |cell: Cell| Digit::from_index(usize::from(self.digits[cell.index()] - 1));
+        let broken = self.grid.rules().constraints().iter().filter(|rule| !rule.holds(digit_of));
+        let unchanged = |rule: &Constraint| {
+            rule.cells()
+                .into_iter()
+                .filter(|cell| !self.changed.contains(cell))
+                .collect::<CellSet>()
+        };
+        let Some(cells) = broken.map(unchanged).min_by_key(CellSet::len) else {
+            visit(&self.changed, &self.digits);
+            return Ok(());
+        };
+        let size = self.changed.len();
+        for cell in cells.iter() {
+            self.change(cell);
+            self.extend(visit)?;
+            self.restore(size);
+        }
+        Ok(())
+    }
+
     fn extend(&mut self, visit: &mut dyn FnMut(&[Cell], &[u8])) -> Result<(), Stopped> {
         if self.nodes.is_multiple_of(POLL_INTERVAL) {
             self.budget.check()?;
@@ -134,8 +158,7 @@ impl<'a> Chains<'a> {
         let Some((cell, options)) =
             pending.map(|&cell| (cell, legal(cell))).min_by_key(|(_, options)| options.len())
         else {
-            visit(&self.changed, &self.digits);
-            return Ok(());
+            return self.close(visit);
         };
         let (size, regions) = (self.changed.len(), rules.regions_of(cell));
         for digit in options.iter() {

@@ -15,7 +15,6 @@
 //! ```
 
 mod chain;
-pub(crate) mod zone;
 
 use std::ops::ControlFlow;
 

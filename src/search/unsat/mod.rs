@@ -24,7 +24,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::engine::{Engine, EngineError};
-use crate::model::{Budget, Clue, DigitSet, Puzzle, Rules, Stopped};
+use crate::model::{Budget, Clue, DigitSet, Puzzle, RegionRules, Rules, Stopped};
 use crate::search::with;
 use crate::symmetry::Group;
 
@@ -34,12 +34,13 @@ use crate::symmetry::Group;
 /// All classes of one clue fewer are listed on the current rayon pool, and held in memory.
 ///
 /// # Errors
-/// If the engine fails or the budget runs out.
+/// If the rules have constraints, the engine fails or the budget runs out.
 pub fn smallest_unsolvable(
     engine: &mut dyn Engine,
     rules: &Rules,
     budget: &Budget,
 ) -> Result<Vec<Puzzle>, EngineError> {
+    let rules = &rules.regions_only().map_err(|cause| EngineError::Failed(cause.to_string()))?;
     let empty = Puzzle::empty(rules);
     if engine.solve(&empty)?.is_none() {
         return Ok(vec![empty]);
@@ -69,7 +70,7 @@ impl Level {
     pub(crate) const VERSION: u32 = 1;
 
     /// The level of no clue.
-    pub(crate) fn first(rules: &Rules) -> Self {
+    pub(crate) fn first(rules: &RegionRules) -> Self {
         Self(vec![Puzzle::empty(rules)])
     }
 

@@ -17,7 +17,7 @@ use super::packed::{self, Goal, Packed};
 use super::reading::Givens;
 use super::relabellings::Relabellings;
 use super::{Count, Permutation, compose, identity};
-use crate::model::{Budget, Cell, Digit, Grid, Puzzle, Rules, Stopped};
+use crate::model::{Budget, Cell, Digit, Grid, Puzzle, RegionRules, Rules, Stopped};
 use crate::simd::Level;
 
 /// The most cells in all of a list of automorphisms.
@@ -237,14 +237,18 @@ impl Group {
     ///
     /// The first row fixes the labels. So a symmetry that fixes all cells before a later cell must
     /// not be able to bring a smaller digit there.
-    pub(crate) fn floors(&self, budget: &Budget) -> Result<Vec<Option<Cell>>, Stopped> {
+    pub(crate) fn floors(
+        &self,
+        rules: &RegionRules,
+        budget: &Budget,
+    ) -> Result<Vec<Option<Cell>>, Stopped> {
         let orbits = match self.lines {
             Some(lines) => lines.row_orbits().collect_vec(),
             None => self.chain(budget)?.orbits().map(<[_]>::to_vec).collect(),
         };
-        let mut floors = vec![None; self.rules.cell_count()];
+        let mut floors = vec![None; rules.cell_count()];
         for orbit in orbits.into_iter().map(as_cells) {
-            if orbit[0].index() >= self.rules.size() {
+            if orbit[0].index() >= rules.size() {
                 orbit[1..].iter().for_each(|cell| floors[cell.index()] = Some(orbit[0]));
             }
         }
@@ -264,11 +268,22 @@ impl Group {
         if let Some(least) = self.packed(&self.rules, Some(values), Goal::Test(rows)) {
             return Ok(least.form().starts_with(claim).then(|| least.automorphisms.into()));
         }
-        let claim = Some(claim);
-        if let Some(lines) = self.lines {
-            return Ok(lines.least(values, claim, budget)?.map(|least| product(least.factors)));
+        match self.lines {
+            Some(lines) => {
+                Ok(lines.least(values, Some(claim), budget)?.map(|it| product(it.factors)))
+            }
+            None => self.test_start(values, claim.len(), budget),
         }
-        let chain = self.chain(budget)?;
+    }
+
+    /// [`Self::test_rows`] for a grid of which the first `length` cells are filled in.
+    pub(crate) fn test_start(
+        &self,
+        values: &[u8],
+        length: usize,
+        budget: &Budget,
+    ) -> Result<Option<BigUint>, Stopped> {
+        let (chain, claim) = (self.chain(budget)?, Some(&values[..length]));
         let Relabellings { classes, twists } = &chain.relabellings;
         let test = |values: &[u8]| chain.least(Givens::new(values, true, classes), claim, budget);
         let Some(own) = test(values)? else { return Ok(None) };

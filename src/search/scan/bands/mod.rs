@@ -24,7 +24,7 @@ use super::harvest::Harvest;
 use super::judge::{Board, Judge, board_of, cells_of};
 use super::lanes::Lanes;
 use super::split::Tree;
-use crate::model::{Budget, Cell, Grid, Stopped};
+use crate::model::{Budget, Cell, RegionGrid, Stopped};
 
 /// With more clues, the passes would mostly list clues that are not minimal.
 pub(super) const MAX_CLUES: usize = 20;
@@ -49,7 +49,7 @@ pub(super) struct Bands {
 impl Bands {
     pub(super) fn new(
         lanes: impl Lanes,
-        grid: &Grid,
+        grid: RegionGrid,
         max_clues: usize,
         automorphisms: &[Vec<Cell>],
         budget: &Budget,

@@ -5,6 +5,7 @@ use super::layout::{BAND_CELLS, Split};
 use super::tables::Open;
 use super::*;
 use crate::engine::EngineKind;
+use crate::model::Grid;
 use crate::model::{Clue, Puzzle};
 use crate::search::minimal::minimize;
 use crate::search::scan::family::bits;
@@ -60,7 +61,7 @@ fn each_pass_finds_what_the_plain_enumerator_finds() {
         board_of(Puzzle::parse(&rules, testing::EXAMPLE_PUZZLE).unwrap().clues().map(Clue::cell));
     let (budget, rng) = (&Budget::unlimited(), &mut testing::rng(1));
     let engine = &mut *testing::engine(EngineKind::Auto);
-    let pool = Bands::new(Portable, &grid, 15, &[], budget).unwrap().pool;
+    let pool = Bands::new(Portable, grid.regions_only().unwrap(), 15, &[], budget).unwrap().pool;
     let mut total = 0;
     for (transposed, third) in [false, true].into_iter().cartesian_product(0..3) {
         let bands = layout::bands(transposed);
@@ -93,7 +94,7 @@ fn automorphisms_drop_some_images_of_a_puzzle_but_never_all() {
     let grid = Grid::new(&rules, (0..81).map(digit).collect_vec()).unwrap();
     let (engine, budget) = (&mut *testing::engine(EngineKind::Auto), &Budget::unlimited());
     let maps = Group::of(&rules).automorphisms(&grid, budget).unwrap();
-    let bands = Bands::new(Portable, &grid, 15, &maps, budget).unwrap();
+    let bands = Bands::new(Portable, grid.regions_only().unwrap(), 15, &maps, budget).unwrap();
     let mut kept = 0;
     for seed in 0..100 {
         let puzzle = minimize(engine, &grid.to_puzzle(), &grid, seed).unwrap();

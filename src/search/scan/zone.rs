@@ -4,12 +4,12 @@
 //! grid is a choice of disjoint templates. A digit has to move when another takes one of its cells,
 //! so the search follows those digits, and stops when none is left.
 
-use crate::model::{Cell, Grid};
-use crate::search::scan::family::bits;
-use crate::search::scan::lanes::{Fit, Lanes};
+use super::family::bits;
+use super::lanes::{Fit, Lanes};
+use crate::model::{Cell, RegionGrid};
 
 /// Some cells of a grid. Bit `i` of a set stands for the zone's `i`th cell.
-pub(crate) struct Zone<L> {
+pub(super) struct Zone<L> {
     lanes: L,
     max_size: u32,
     digits: Vec<Placements>,
@@ -36,7 +36,7 @@ impl Placements {
 
 impl<L: Lanes> Zone<L> {
     /// Prepares to find sets of up to `max_size` of these cells.
-    pub(crate) fn new(lanes: L, grid: &Grid, cells: &[Cell], max_size: usize) -> Self {
+    pub(super) fn new(lanes: L, grid: RegionGrid, cells: &[Cell], max_size: usize) -> Self {
         assert!(cells.len() <= 64);
         let rules = grid.rules();
         let mut bit_of = vec![0u64; rules.cell_count()];
@@ -70,7 +70,7 @@ impl<L: Lanes> Zone<L> {
     }
 
     /// Adds to `sets`, smallest first, each set that holds one of the `seeds` and none of `sets`.
-    pub(crate) fn extend(mut self, seeds: u64, sets: &mut Vec<u64>) {
+    pub(super) fn extend(mut self, seeds: u64, sets: &mut Vec<u64>) {
         let mut lists = vec![Vec::new(); self.digits.len()];
         for index in 0..self.digits.len() {
             let own = self.digits[index].own;
