@@ -48,6 +48,9 @@ pub enum Constraint {
 }
 
 impl Constraint {
+    /// The most to which some rules may lower.
+    pub const MAX_COUNT: usize = 1_000_000;
+
     /// The cells that it speaks of, in its own order.
     pub fn cells(&self) -> Vec<Cell> {
         match self {

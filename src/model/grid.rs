@@ -6,9 +6,9 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::board_checks::check_grid;
-use super::{BoardError, Cell, CellSet, Digit, Puzzle, Rules, spelling};
+use super::{BoardError, Cell, CellSet, Digit, Rules, spelling};
 
-/// A completely and validly filled board. It prints, serialises and sorts as a [`Puzzle`] does.
+/// A completely and validly filled board. It prints, serialises and sorts as a [`Puzzle`](super::Puzzle) does.
 ///
 /// ```
 /// use cluesat::model::{Grid, Rules};
@@ -80,23 +80,6 @@ impl Grid {
         Digit::from_index(usize::from(self.digits[cell.index()] - 1))
     }
 
-    /// The puzzle with every cell as a clue.
-    pub fn to_puzzle(&self) -> Puzzle {
-        Puzzle::from_valid_givens(&self.rules, self.digits.clone())
-    }
-
-    /// The puzzle with just these cells as clues.
-    ///
-    /// # Panics
-    /// If a cell is not on the board.
-    pub fn puzzle_of(&self, cells: impl IntoIterator<Item = Cell>) -> Puzzle {
-        let mut givens = vec![0; self.digits.len()];
-        for cell in cells {
-            givens[cell.index()] = self.digits[cell.index()];
-        }
-        Puzzle::from_valid_givens(&self.rules, givens)
-    }
-
     /// The cells in which another grid of the same rules differs, which are an unavoidable set of both.
     pub fn difference(&self, other: &Self) -> CellSet {
         let pairs = self.rules.cells().zip(self.digits.iter().zip(&other.digits));
@@ -107,18 +90,6 @@ impl Grid {
     #[inline]
     pub(crate) fn spell_into(&self, out: &mut Vec<u8>) {
         spelling::spell(self.rules.size(), &self.digits, out);
-    }
-}
-
-/// The grid that a puzzle is, if every cell is given and no rule is broken.
-impl TryFrom<&Puzzle> for Grid {
-    type Error = BoardError;
-
-    fn try_from(puzzle: &Puzzle) -> Result<Self, BoardError> {
-        let rules = puzzle.rules();
-        let digits: Vec<u8> =
-            rules.cells().map(|cell| puzzle.given(cell).map_or(0, Digit::get)).collect();
-        Self::new(rules, digits)
     }
 }
 

@@ -16,14 +16,14 @@
 
 mod automaton;
 mod board_checks;
+mod box_shape;
 mod budget;
 mod cell;
 mod clue;
 mod constraint;
+mod conversions;
 mod digit;
 mod grid;
-mod jigsaw;
-mod lowering;
 mod names;
 mod place;
 mod puzzle;
@@ -31,8 +31,8 @@ mod region_rules;
 mod regions;
 pub mod rule;
 mod rules;
+mod rules_error;
 mod spec;
-mod spec_checks;
 mod spelling;
 #[cfg(test)]
 mod tests;
@@ -40,6 +40,7 @@ mod variant;
 
 pub use automaton::Automaton;
 pub use board_checks::BoardError;
+pub use box_shape::BoxShape;
 pub use budget::{Budget, Stopped};
 pub use cell::{Cell, CellSet};
 pub use clue::Clue;
@@ -54,5 +55,6 @@ pub use region_rules::{BeyondRegions, RegionGrid, RegionRules};
 pub use regions::{Region, RegionKind};
 pub use rule::Rule;
 pub use rules::Rules;
-pub use spec::{BoxShape, RulesError, RulesSpec};
+pub use rules_error::RulesError;
+pub use spec::RulesSpec;
 pub use variant::Variant;

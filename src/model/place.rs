@@ -6,7 +6,8 @@ use std::str::FromStr;
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Cell, RulesError};
+use super::Cell;
+use super::rules_error::{RulesError, stored_as_text};
 
 /// A row and a column, counted from 1 and spelled `r1c1`. Row or column 0, and the one after the
 /// last, are the margin where outside clues stand.
@@ -62,6 +63,8 @@ impl FromStr for Place {
             .ok_or_else(|| RulesError(format!("{name:?} is not the name of a cell, such as r1c1")))
     }
 }
+
+stored_as_text!(Place);
 
 /// Places in order. A rules file has them as one string, `"r1c1 r1c2"`, or as a list of names.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

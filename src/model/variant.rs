@@ -5,8 +5,8 @@ use std::str::FromStr;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::lowering::{Lowered, Lowering};
-use super::rule::edges;
+use super::rule::{Lowered, Lowering, edges};
+use super::rules_error::stored_as_text;
 use super::{BoxShape, RegionKind, RulesError, named, names};
 
 /// A named change to the classic rules. Variants combine.
@@ -97,6 +97,8 @@ impl Variant {
         Ok(())
     }
 }
+
+stored_as_text!(Variant);
 
 impl FromStr for Variant {
     type Err = RulesError;

@@ -8,7 +8,6 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Place;
-use super::lowering::{Lowered, Lowering};
 
 /// What a named rule means.
 trait Lower {
@@ -61,8 +60,8 @@ macro_rules! malformed {
 /// What each rule's file needs.
 mod prelude {
     pub(super) use super::geometry::*;
+    pub(super) use super::lowering::{Lowered, Lowering, times};
     pub(super) use super::{Lower, Placed, Rule};
-    pub(super) use crate::model::lowering::{Lowered, Lowering, times};
     pub(super) use crate::model::{Cell, Digit, Place, Places, RegionKind, RulesError};
 
     /// The default of a number in a rules file.
@@ -89,6 +88,7 @@ mod extremes;
 mod geometry;
 mod indexing;
 mod little_killer;
+mod lowering;
 mod palindrome;
 mod parity;
 mod primitives;
@@ -106,6 +106,7 @@ mod zipper;
 pub(super) use geometry::edges;
 pub use geometry::line_from;
 pub use little_killer::Direction;
+pub(super) use lowering::{Lowered, Lowering};
 
 /// Declares [`Rule`] from the list of files and their rules.
 macro_rules! rules {

@@ -86,21 +86,13 @@ impl GridClasses {
         // Past 9×9 no cut makes the parts small, and a fine one would only delay the start.
         let target = if rules.size() <= 9 { 4_usize.pow(rules.size() as u32) } else { 1024 };
         let mut classes = Self::whole(group, budget)?;
-        let Some(floors) = &classes.floors else {
-            return Ok(Self { starts: Sifter::new(group, budget)?.cut()?, ..classes });
-        };
-        for length in rules.size() + 1..=rules.cell_count() {
-            if classes.starts.len() >= target {
-                break;
-            }
-            let (mut filler, mut longer) = (Filler::new(group, floors, budget), Vec::new());
-            for start in &classes.starts {
-                Halt::outcome(filler.extend(start, length, &mut |start, _| {
-                    longer.push(start.to_vec());
-                    ControlFlow::Continue(())
-                }))?;
-            }
-            classes.starts = longer;
+        if classes.floors.is_none() {
+            classes.starts = Sifter::new(group, budget)?.cut()?;
+            return Ok(classes);
+        }
+        let is_short = |start: &Vec<u8>| start.len() < rules.cell_count();
+        while classes.parts() < target && classes.starts.first().is_some_and(is_short) {
+            classes.lengthen(budget)?;
         }
         Ok(classes)
     }
@@ -182,5 +174,18 @@ impl GridClasses {
         let floors = regions.map(|rules| group.floors(&rules, budget)).transpose()?;
         let symmetries = group.order_with_relabellings();
         Ok(Self { group: group.clone(), symmetries, floors, starts: vec![start] })
+    }
+
+    /// Splits each part of rules made of regions by the digit in its next cell.
+    fn lengthen(&mut self, budget: &Budget) -> Result<(), Stopped> {
+        let mut filler =
+            Filler::new(&self.group, self.floors.as_deref().unwrap_or_default(), budget);
+        for start in std::mem::take(&mut self.starts) {
+            Halt::outcome(filler.extend(&start, start.len() + 1, &mut |start, _| {
+                self.starts.push(start.to_vec());
+                ControlFlow::Continue(())
+            }))?;
+        }
+        Ok(())
     }
 }

@@ -64,7 +64,7 @@ fn classes_are_the_forms_of_all_grids() {
 #[test]
 fn classic_grids_start_with_one_of_416_bands() {
     let mut classes = GridClasses::whole(&Group::of(&rules(9, &[])), &Budget::unlimited()).unwrap();
-    while classes.length < 27 {
+    while classes.starts[0].len() < 27 {
         classes.lengthen(&Budget::unlimited()).unwrap();
     }
     assert_eq!(classes.parts(), 416);

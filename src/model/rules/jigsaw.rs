@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::RulesError;
+use crate::model::RulesError;
 
 /// Reads a jigsaw map: the piece of each cell, with pieces numbered as they first appear.
 pub(super) fn read_jigsaw(size: usize, rows: &[String]) -> Result<Vec<usize>, RulesError> {

@@ -6,35 +6,35 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::regions::RegionList;
-use super::rule::Rule;
-use super::{
-    Automaton, Cell, Constraint, Digit, DigitSet, PairTable, Place, RegionKind, Rules, RulesError,
+use super::Rule;
+use crate::model::regions::RegionList;
+use crate::model::{
+    Automaton, Cell, Constraint, Digit, DigitSet, PairTable, Place, RegionKind, RulesError,
 };
 
 /// What a rule's lowering returns: nothing, or why the rule is malformed.
-pub(super) type Lowered = Result<(), RulesError>;
+pub(in crate::model) type Lowered = Result<(), RulesError>;
 
 /// The rules' primitives under construction. Its methods keep the promises of [`Constraint`], so
 /// that a named rule need not think of repeated cells or of totals out of reach.
-pub(super) struct Lowering<'a> {
-    pub(super) size: usize,
+pub(in crate::model) struct Lowering<'a> {
+    pub(in crate::model) size: usize,
     /// Every rule, for those whose meaning depends on the others.
-    pub(super) rules: &'a [Rule],
-    pub(super) regions: RegionList,
-    pub(super) constraints: Vec<Constraint>,
+    pub(in crate::model) rules: &'a [Rule],
+    pub(in crate::model) regions: RegionList,
+    pub(in crate::model) constraints: Vec<Constraint>,
     tables: FxHashSet<Arc<PairTable>>,
     automata: FxHashSet<Arc<Automaton>>,
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn new(size: usize, rules: &'a [Rule]) -> Self {
+    pub(in crate::model) fn new(size: usize, rules: &'a [Rule]) -> Self {
         let (constraints, tables, automata) = Default::default();
         Self { size, rules, regions: RegionList::new(size), constraints, tables, automata }
     }
 
     /// Lowers each named rule, and gives the place at which its constraints start.
-    pub(super) fn named_rules(&mut self) -> Result<Vec<usize>, RulesError> {
+    pub(in crate::model) fn named_rules(&mut self) -> Result<Vec<usize>, RulesError> {
         let rules = self.rules;
         let lower = |(rule, number): (&Rule, usize)| {
             let start = self.constraints.len();
@@ -47,7 +47,7 @@ impl<'a> Lowering<'a> {
 
     /// Checks that this many more constraints are within the limit.
     pub(super) fn room_for(&self, more: usize) -> Lowered {
-        let limit = Rules::MAX_CONSTRAINTS;
+        let limit = Constraint::MAX_COUNT;
         if self.constraints.len() + more > limit {
             return Err(RulesError(format!(
                 "the rules are over the limit on constraints, {limit}"
@@ -140,7 +140,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Each pair of cells holds digits that pass the test.
-    pub(super) fn pairs(
+    pub(in crate::model) fn pairs(
         &mut self,
         pairs: impl IntoIterator<Item = (Cell, Cell)>,
         test: impl Fn(i64, i64) -> bool,
@@ -185,7 +185,7 @@ impl<'a> Lowering<'a> {
 }
 
 /// The terms of a sum in which the cells have one coefficient.
-pub(super) fn times(factor: i64, cells: &[Cell]) -> impl Iterator<Item = (i64, Cell)> {
+pub(in crate::model) fn times(factor: i64, cells: &[Cell]) -> impl Iterator<Item = (i64, Cell)> {
     cells.iter().map(move |&cell| (factor, cell))
 }
 

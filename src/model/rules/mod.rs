@@ -1,5 +1,8 @@
 //! Rules: a size, regions and constraints.
 
+mod checks;
+mod jigsaw;
+
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
@@ -7,11 +10,11 @@ use std::sync::{Arc, OnceLock};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use self::checks::{checked_boxes, checked_regions, checked_size};
+use self::jigsaw::{read_jigsaw, spell_jigsaw};
 use super::cell::{cell_name, cell_named};
-use super::jigsaw::{read_jigsaw, spell_jigsaw};
-use super::lowering::Lowering;
 use super::regions::RegionList;
-use super::spec_checks::{checked_boxes, checked_regions, checked_size};
+use super::rule::Lowering;
 use super::{
     BoxShape, Cell, Constraint, Digit, DigitSet, Region, RegionKind, Rule, RulesError, RulesSpec,
     Variant,
@@ -62,8 +65,6 @@ impl Rules {
     pub const MAX_SIZE: usize = 128;
     /// The most regions that a description may list.
     pub const MAX_LISTED_REGIONS: usize = 100_000;
-    /// The most primitives to which the rules may lower.
-    pub const MAX_CONSTRAINTS: usize = 1_000_000;
 
     /// Classic Sudoku with the squarest boxes.
     ///

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::cell::{cell_name, cell_named};
-use super::{BoxShape, Cell, Rules, RulesError, RulesSpec, Variant};
+use crate::model::cell::{cell_name, cell_named};
+use crate::model::{BoxShape, Cell, Rules, RulesError, RulesSpec, Variant};
 
 pub(super) fn checked_size(spec: &RulesSpec) -> Result<usize, RulesError> {
     if let Some(version) =
