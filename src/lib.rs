@@ -28,10 +28,7 @@
 //! The default feature `cli` builds the program. A user of the library can turn it off, and add `plots`
 //! for the plots of experiments.
 
-extern crate self as cluesat;
-
 pub mod certificate;
-mod cli;
 pub mod cnf;
 pub mod deduce;
 pub mod encode;
@@ -47,8 +44,6 @@ pub mod store;
 pub mod symmetry;
 pub mod validate;
 
-#[doc(hidden)]
-pub use cli::main;
 pub use simd::{VectorPathError, vector_path};
 pub use store::FileError;
 

@@ -1,6 +1,7 @@
-//! The `cluesat` program. Its code is the library's private module `cli`, so that what only the
-//! program needs stays out of the public API.
+//! The `cluesat` program. It sees only the library's public API.
+
+mod cli;
 
 fn main() -> std::process::ExitCode {
-    cluesat::main()
+    cli::main()
 }

@@ -88,7 +88,7 @@ impl Grid {
 
     /// Appends what the grid prints, without the cost of formatting.
     #[inline]
-    pub(crate) fn spell_into(&self, out: &mut Vec<u8>) {
+    pub fn spell_into(&self, out: &mut Vec<u8>) {
         spelling::spell(self.rules.size(), &self.digits, out);
     }
 }

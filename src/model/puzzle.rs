@@ -250,7 +250,7 @@ impl Puzzle {
 
     /// Appends what the puzzle prints, without the cost of formatting.
     #[inline]
-    pub(crate) fn spell_into(&self, out: &mut Vec<u8>) {
+    pub fn spell_into(&self, out: &mut Vec<u8>) {
         match &self.clues {
             Clues::Givens(givens) => spelling::spell(self.rules.size(), givens, out),
             Clues::Pencilmarks(allowed) => {

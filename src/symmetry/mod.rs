@@ -34,7 +34,7 @@ mod structure;
 mod tests;
 
 pub use count::Count;
-pub(crate) use group::Groups;
+pub use group::Groups;
 pub use group::{AutomorphismError, Canonical, Group};
 pub use map::Symmetry;
 

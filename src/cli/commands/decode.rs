@@ -94,7 +94,7 @@ fn report(encoder: &Encoder, claim: &Claim, page: &mut Page) {
             line.field("verdict", "unique").word("unique").end(Status::Done);
         }
         (Claim::Unsatisfiable, _) => unsolved("none", Status::Negative),
-        (Claim::Unknown, _) => unsolved("unknown", Status::Stopped),
+        _ => unsolved("unknown", Status::Stopped),
     }
 }
 

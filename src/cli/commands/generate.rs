@@ -89,7 +89,7 @@ fn lay_out(args: &Args, seed: u64, made: &Generated, page: &mut Page) {
     let (minimal, by, word) = match made.minimality {
         Minimality::Clues => (Some(true), Some("clues"), "minimal"),
         Minimality::Orbits => (Some(false), Some("orbits"), "minimal-by-orbits"),
-        Minimality::Unknown => (None, None, "minimal=unknown"),
+        _ => (None, None, "minimal=unknown"),
     };
     let mut line = page
         .new_result("puzzle", &made.puzzle)

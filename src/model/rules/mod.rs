@@ -184,7 +184,7 @@ impl Rules {
     }
 
     /// Whether the size alone implies these rules: classic, with the squarest boxes.
-    pub(crate) fn is_default(&self) -> bool {
+    pub fn is_default(&self) -> bool {
         self.is_classic() && self.box_shape() == BoxShape::squarest(self.size())
     }
 

@@ -159,7 +159,7 @@ impl Generator {
     /// The outcome of each numbered attempt: a puzzle, or `None` if it missed the clue counts or the grade.
     ///
     /// The attempts advance together, and the native engine is fastest with some hundreds.
-    pub(crate) fn attempts(
+    pub fn attempts(
         &self,
         engine: &mut dyn Engine,
         numbers: Range<u64>,

@@ -331,7 +331,7 @@ impl fmt::Debug for Group {
 
 /// Keeps the groups last used, for a stream of puzzles whose rules may change.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Groups(Vec<Group>);
+pub struct Groups(Vec<Group>);
 
 impl Groups {
     const CAPACITY: usize = 16;
