@@ -129,13 +129,26 @@ struct Probe<'b, 'r> {
     trace: Trace,
 }
 
-struct Trace {
+/// Remembers why each candidate went, and which slots are down to one.
+pub(super) struct Trace {
     size: usize,
-    /// The link being placed, or `None` for the assumption.
-    current: Option<u16>,
-    /// For each candidate that this probe removed, the link that did it.
+    /// The link being applied, or `None` for the assumption.
+    pub(super) current: Option<u16>,
+    /// For each candidate that was removed, the link that did it.
     causes: Vec<Option<u16>>,
-    forced: VecDeque<Slot>,
+    pub(super) forced: VecDeque<Slot>,
+}
+
+impl Trace {
+    pub(super) fn new(rules: &Rules) -> Self {
+        let causes = vec![None; rules.cell_count() * rules.size()];
+        Self { size: rules.size(), current: None, causes, forced: VecDeque::new() }
+    }
+
+    /// The link that removed a candidate, or `None` for the assumption.
+    pub(super) fn cause(&self, (cell, digit): (Cell, Digit)) -> Option<usize> {
+        self.causes[cell.index() * self.size + digit.index()].map(usize::from)
+    }
 }
 
 impl Watcher for Trace {
@@ -150,10 +163,7 @@ impl Watcher for Trace {
 
 impl<'b, 'r> Probe<'b, 'r> {
     fn new(start: &'b CandidateBoard<'r>) -> Self {
-        let size = start.rules.size();
-        let causes = vec![None; start.rules.cell_count() * size];
-        let trace = Trace { size, current: None, causes, forced: VecDeque::new() };
-        Self { start, board: start.clone(), links: Vec::new(), trace }
+        Self { start, board: start.clone(), links: Vec::new(), trace: Trace::new(start.rules) }
     }
 
     /// Follows an assumption for as many rounds as a chain of fewer than `bound` links can take.
@@ -187,12 +197,9 @@ impl<'b, 'r> Probe<'b, 'r> {
     /// The links that the emptying of a slot rests on, in order.
     fn links_behind(&self, empty: Slot) -> Vec<Single> {
         let mut needed = vec![false; self.links.len()];
-        let need_cause = |needed: &mut [bool], (cell, digit): (Cell, Digit)| {
-            if self.start.has((cell, digit))
-                && let Some(link) =
-                    self.trace.causes[cell.index() * self.trace.size + digit.index()]
-            {
-                needed[usize::from(link)] = true;
+        let need_cause = |needed: &mut [bool], rival| {
+            if let Some(link) = self.trace.cause(rival).filter(|_| self.start.has(rival)) {
+                needed[link] = true;
             }
         };
         empty.choices(self.start.rules).for_each(|rival| need_cause(&mut needed, rival));

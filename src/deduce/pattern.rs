@@ -3,6 +3,7 @@
 use super::board::{CandidateBoard, Contradiction};
 use super::chains::{self, Chain, Choice};
 use super::locked::{self, Locked};
+use super::nested::{self, Nest};
 use super::singles::{self, Single};
 use super::subsets::{self, Subset, View};
 use super::{Technique, Techniques};
@@ -15,6 +16,7 @@ pub(super) enum Pattern {
     Locked(Locked),
     Subset(Subset),
     Chain(Chain),
+    Nest(Nest),
     Contradiction(Contradiction),
 }
 
@@ -44,7 +46,7 @@ impl Pattern {
                 return Ok(found);
             }
         }
-        Ok(None)
+        Ok(nested::find(board, using.depth(board.rules), choice, budget)?.map(Self::Nest))
     }
 
     pub(super) fn technique(&self) -> Technique {
@@ -55,7 +57,7 @@ impl Pattern {
                 Technique::Subsets
             }
             Self::Subset(_) => Technique::Fish,
-            Self::Chain(_) => Technique::Chains,
+            Self::Chain(_) | Self::Nest(_) => Technique::Chains,
         }
     }
 
@@ -69,6 +71,7 @@ impl Pattern {
             Self::Locked(locked) => locked.victims(board).map(ruled_out).collect(),
             Self::Subset(subset) => subset.victims(board).map(ruled_out).collect(),
             Self::Chain(chain) => vec![Clue::RuledOut(chain.cell, chain.digit)],
+            Self::Nest(nest) => vec![ruled_out(nest.assumed)],
         }
     }
 }

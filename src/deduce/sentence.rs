@@ -6,13 +6,13 @@ use itertools::Itertools;
 
 use super::Step;
 use super::board::{Contradiction, Slot};
-use super::chains::Chain;
 use super::hall::ones;
 use super::locked::Locked;
+use super::nested::Link;
 use super::pattern::Pattern;
 use super::singles::Single;
 use super::subsets::{Subset, View};
-use crate::model::{Cell, Clue, RegionKind, Rules};
+use crate::model::{Cell, Clue, Digit, RegionKind, Rules};
 
 /// What steps call the region at a place in [`Rules::regions`], such as `row 3`. A pair's number
 /// would tell a reader nothing, so it goes by its cells: `knight pair r1c3-r2c5`.
@@ -28,6 +28,9 @@ pub fn region_name(rules: &Rules, region: usize) -> String {
 
 impl Step {
     /// The step in words. `rules` must be those of its puzzle.
+    ///
+    /// It is one line. With `{:#}` each inner chain has a line of its own, and a width, as in
+    /// `{:#6}`, is the margin of those lines.
     pub fn sentence<'a>(&'a self, rules: &'a Rules) -> impl Display + 'a {
         Sentence { step: self, rules }
     }
@@ -61,7 +64,15 @@ impl Display for Sentence<'_> {
                 write!(f, "In {base}, {digit} fits only cells of {cover}")?
             }
             &Pattern::Subset(subset) => self.subset(f, subset)?,
-            Pattern::Chain(chain) => self.chain(f, chain)?,
+            Pattern::Chain(chain) => {
+                let links = chain.links.iter().copied().map(Link::Single).collect_vec();
+                f.write_str("If ")?;
+                self.chain(f, (chain.cell, chain.digit), &links, chain.empty, 0)?
+            }
+            Pattern::Nest(nest) => {
+                f.write_str("If ")?;
+                self.chain(f, nest.assumed, &nest.links, nest.empty, 0)?
+            }
         }
         f.write_str(", so ")?;
         self.effects(f)?;
@@ -139,20 +150,44 @@ impl Sentence<'_> {
         }
     }
 
-    fn chain(&self, f: &mut Formatter<'_>, chain: &Chain) -> fmt::Result {
+    /// A chain after its `if`, inside `level` others.
+    fn chain(
+        &self,
+        f: &mut Formatter<'_>,
+        (cell, digit): (Cell, Digit),
+        links: &[Link],
+        empty: Slot,
+        level: usize,
+    ) -> fmt::Result {
         let name = |cell| self.rules.cell_name(cell);
-        write!(f, "If {} is {}, then ", name(chain.cell), chain.digit)?;
-        for link in &chain.links {
-            write!(f, "{} is {} ", name(link.cell), link.digit)?;
-            match link.slot {
-                Slot::Cell(_) => f.write_str("(last candidate), ")?,
-                Slot::Place(region, _) => write!(f, "(last place in {}), ", self.region(region))?,
+        let indent = format!("\n{}", " ".repeat(f.width().unwrap_or(0) + 2 * (level + 1)));
+        let gap = if f.alternate() { indent.as_str() } else { " " };
+        let mut is_after_inner = false;
+        write!(f, "{} is {digit}, then", name(cell))?;
+        for link in links {
+            let is_inner = matches!(link, Link::Refuted(_));
+            f.write_str(if is_inner || is_after_inner { gap } else { " " })?;
+            is_after_inner = is_inner;
+            match link {
+                &Link::Single(Single { slot, cell, digit }) => {
+                    write!(f, "{} is {digit} ", name(cell))?;
+                    match slot.region() {
+                        None => f.write_str("(last candidate),")?,
+                        Some(region) => write!(f, "(last place in {}),", self.region(region))?,
+                    }
+                }
+                Link::Refuted(inner) => {
+                    write!(f, "{} is not {} [if ", name(inner.assumed.0), inner.assumed.1)?;
+                    self.chain(f, inner.assumed, &inner.links, inner.empty, level + 1)?;
+                    f.write_str("],")?;
+                }
             }
         }
-        if !chain.links.is_empty() {
+        f.write_str(if is_after_inner { gap } else { " " })?;
+        if !links.is_empty() {
             f.write_str("and ")?;
         }
-        match chain.empty {
+        match empty {
             Slot::Cell(cell) => write!(f, "{} has no candidate", name(cell)),
             Slot::Place(region, digit) => {
                 write!(f, "{digit} has no place in {}", self.region(region))

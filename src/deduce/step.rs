@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::Technique;
 use super::board::{CandidateBoard, Contradiction, Slot};
+use super::nested::Link;
 use super::pattern::Pattern;
 use super::subsets::{Subset, View};
 use crate::model::{Cell, Clue, Digit, RegionKind, Rules};
@@ -47,6 +48,9 @@ pub enum StepKind {
     Fish(usize),
     /// A candidate leads to a contradiction by singles.
     Chain,
+    /// A candidate leads to a contradiction by singles and inner chains, with this many
+    /// assumptions open at once.
+    NestedChain(u32),
     /// The puzzle has no solution.
     Contradiction,
 }
@@ -73,6 +77,7 @@ impl fmt::Display for StepKind {
             Self::Fish(4) => "jellyfish",
             Self::Fish(size) => return write!(f, "fish of {size}"),
             Self::Chain => "chain",
+            Self::NestedChain(depth) => return write!(f, "chain of depth {depth}"),
             Self::Contradiction => "contradiction",
         };
         f.write_str(name)
@@ -133,11 +138,21 @@ impl Step {
         &self.inference
     }
 
-    /// For a chain, the assumption and then each placement that follows. Otherwise nothing.
+    /// For a chain, the assumption and then each placement that follows, with the candidates that
+    /// inner chains remove in between. Otherwise nothing.
     pub fn chain(&self) -> Vec<Clue> {
-        let Pattern::Chain(chain) = &self.pattern else { return Vec::new() };
-        let links = chain.links.iter().map(|link| Clue::Given(link.cell, link.digit));
-        std::iter::once(Clue::Given(chain.cell, chain.digit)).chain(links).collect()
+        let given = |(cell, digit)| Clue::Given(cell, digit);
+        match &self.pattern {
+            Pattern::Chain(chain) => {
+                let links = chain.links.iter().map(|link| (link.cell, link.digit));
+                std::iter::once((chain.cell, chain.digit)).chain(links).map(given).collect()
+            }
+            Pattern::Nest(nest) => {
+                let links = nest.links.iter().map(Link::effect);
+                std::iter::once(given(nest.assumed)).chain(links).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 }
 
@@ -157,6 +172,7 @@ fn kind(rules: &Rules, pattern: &Pattern) -> StepKind {
         Pattern::Subset(Subset { view: View::Digits(_), set }) => StepKind::HiddenSubset(set.len()),
         Pattern::Subset(Subset { set, .. }) => StepKind::Fish(set.len()),
         Pattern::Chain(_) => StepKind::Chain,
+        Pattern::Nest(nest) => StepKind::NestedChain(nest.depth()),
         Pattern::Contradiction(_) => StepKind::Contradiction,
     }
 }
@@ -180,6 +196,7 @@ fn support(board: &CandidateBoard, pattern: &Pattern) -> (Vec<Clue>, Vec<usize>)
             let (rivals, regions) = chain.support(board);
             (ruled_out(rivals), regions)
         }
+        Pattern::Nest(nest) => (ruled_out(nest.premises.iter().copied()), nest.regions.clone()),
         &Pattern::Contradiction(Contradiction::Clash { region, cells, digit }) => {
             (cells.map(|cell| Clue::Given(cell, digit)).into(), vec![region])
         }

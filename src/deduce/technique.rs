@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{UnknownName, named, names};
+use crate::model::{Rules, UnknownName, named, names};
 
 /// A rule of inference. Simpler ones compare as less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -20,7 +20,7 @@ pub enum Technique {
     Subsets,
     /// The subset rule on one digit's rows and columns.
     Fish,
-    /// A candidate whose assumption leads to a contradiction by singles is false.
+    /// A candidate whose assumption leads to a contradiction by singles and inner chains is false.
     Chains,
 }
 
@@ -50,7 +50,10 @@ impl Technique {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Techniques(u8);
+pub struct Techniques {
+    bits: u8,
+    depth: Option<u32>,
+}
 
 impl Techniques {
     /// Every technique.
@@ -65,7 +68,30 @@ impl Techniques {
 
     /// The techniques of the set, simplest first.
     pub fn iter(self) -> impl Iterator<Item = Technique> {
-        Technique::ALL.iter().copied().filter(move |&technique| self.0 >> technique as u8 & 1 == 1)
+        Technique::ALL
+            .iter()
+            .copied()
+            .filter(move |&technique| self.bits >> technique as u8 & 1 == 1)
+    }
+
+    /// These techniques, with chains nested up to `depth` assumptions. At 1 they do not nest.
+    ///
+    /// Unless this is said, the depth is 3 up to 9×9, 2 up to 16×16 and 1 beyond: each level
+    /// multiplies the work by the number of candidates.
+    pub fn nested_to(self, depth: u32) -> Self {
+        Self { depth: Some(depth), ..self }
+    }
+
+    /// How deep chains go. They nest only along with singles.
+    pub(super) fn depth(self, rules: &Rules) -> u32 {
+        let needed = Self::from_iter([Technique::Singles, Technique::Chains]).bits;
+        match (self.depth, rules.size()) {
+            _ if self.bits & needed != needed => 1,
+            (Some(depth), _) => depth,
+            (None, ..=9) => 3,
+            (None, ..=16) => 2,
+            (None, _) => 1,
+        }
     }
 }
 
@@ -81,7 +107,7 @@ impl FromIterator<Technique> for Techniques {
             Technique::Subsets => 1 << Technique::Subsets as u8 | 1 << Technique::Singles as u8,
             _ => 1 << technique as u8,
         };
-        Self(techniques.into_iter().fold(0, |set, technique| set | bits(technique)))
+        Self { bits: techniques.into_iter().map(bits).fold(0, |set, bits| set | bits), depth: None }
     }
 }
 

@@ -8,6 +8,13 @@ use crate::model::{Budget, Clue, Grid, Puzzle, Variant};
 use crate::search::minimal::minimize;
 use crate::testing::*;
 
+/// A puzzle of depth 2.
+pub(crate) const DEPTH_2: &str =
+    "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
+/// A puzzle of depth 3.
+pub(crate) const DEPTH_3: &str =
+    "57....9..........8.1.........168..4......28.9..2.9416.....2.....6.9.82.4...41.6..";
+
 fn explained(puzzle: &Puzzle, using: Techniques) -> Explanation {
     explain(puzzle, using, &Budget::unlimited())
 }
@@ -170,6 +177,23 @@ fn each_pattern_has_its_name_and_sentence() {
         first_step(Technique::Subsets, &[("1", "159", "3456789")]),
         "contradiction: In row 1, r1c1, r1c5 and r1c9 can hold only 1 and 2, so the puzzle has no solution."
     );
+}
+
+#[test]
+fn chains_nest_as_deep_as_the_puzzle_needs_and_no_deeper_than_allowed() {
+    for (text, depth) in [(DEPTH_2, 2), (DEPTH_3, 3)] {
+        let puzzle = Puzzle::parse(&rules(9, &[]), text).unwrap();
+        let explanation = explained(&puzzle, Techniques::all());
+        assert_eq!(explanation.outcome, Outcome::Solved(solutions(&puzzle).remove(0)));
+        let hardest = explanation.steps.iter().max_by_key(|step| step.kind()).unwrap();
+        assert_eq!(hardest.kind(), StepKind::NestedChain(depth));
+        let sentence = hardest.sentence(puzzle.rules());
+        let lines = format!("{sentence:#4}");
+        assert!(lines.contains("\n      r") && lines.contains(" [if "), "{lines}");
+        assert_eq!(lines.split_whitespace().join(" "), sentence.to_string());
+        let shallow = explained(&puzzle, Techniques::all().nested_to(depth - 1));
+        assert_eq!(shallow.outcome, Outcome::Stuck);
+    }
 }
 
 #[test]

@@ -57,6 +57,7 @@ pub mod minimal;
 pub mod minimum;
 pub mod near;
 pub mod pattern;
+pub mod rate;
 pub mod scan;
 pub mod setting;
 pub mod unavoidable;

@@ -21,6 +21,7 @@ mod minimum;
 mod near;
 mod pattern;
 mod play;
+mod rate;
 mod scan;
 mod solve;
 mod unavoidable;
@@ -50,6 +51,7 @@ pub enum Command {
     Audit(audit::Args),
     Convert(convert::Args),
     Explain(explain::Args),
+    Rate(rate::Args),
     Experiment(experiment::Args),
     Play(play::Args),
     Completions(completions::Args),
@@ -79,6 +81,7 @@ impl Command {
             Self::Audit(args) => audit::run(args, context),
             Self::Convert(args) => convert::run(args, context),
             Self::Explain(args) => explain::run(args, context),
+            Self::Rate(args) => rate::run(args, context),
             Self::Experiment(args) => experiment::run(args, context),
             Self::Play(args) => play::run(args, context),
             Self::Completions(args) => completions::run(args, context),

@@ -15,7 +15,7 @@ use crate::cli::batch::{self, Answers};
 use crate::cli::context::Context;
 use crate::cli::flags::InputArgs;
 use crate::cli::page::Line;
-use crate::cli::status::{Outcome, Status, note};
+use crate::cli::status::{Failure, Outcome, Status, note};
 use cluesat::certificate::steps::StepChecker;
 use cluesat::deduce::{self, Explanation, Grade, Inference, Step, Technique, Techniques};
 use cluesat::format::Record;
@@ -36,6 +36,10 @@ pub struct Args {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     using: Vec<Technique>,
 
+    /// Nest chains up to this many assumptions [default: 3 up to 9×9, 2 up to 16×16, then 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+
     /// Leave out the steps and candidates: one line a puzzle
     #[arg(long)]
     brief: bool,
@@ -45,7 +49,7 @@ pub struct Args {
     verify: bool,
 
     /// With --verify: check the steps in this output of `explain --json` instead of finding any
-    #[arg(long, value_name = "FILE", requires = "verify", conflicts_with_all = ["inputs", "using"])]
+    #[arg(long, value_name = "FILE", requires = "verify", conflicts_with_all = ["inputs", "using", "depth"])]
     steps: Option<PathBuf>,
 
     #[command(flatten)]
@@ -64,6 +68,12 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     } else {
         args.using.iter().copied().collect()
     };
+    let nests =
+        [Technique::Singles, Technique::Chains].map(|needed| using.iter().contains(&needed));
+    if args.depth.is_some() && nests != [true; 2] {
+        return Err(Failure::error("--depth needs singles and chains among --using"));
+    }
+    let using = args.depth.map_or(using, |depth| using.nested_to(depth));
     let tally = Mutex::new(Tally::new());
     let status = batch::run(
         context,

@@ -15,7 +15,7 @@ pub fn describe(page: &mut Page, record: &Record, explanation: &Explanation) {
         page.text_line(format_args!("The digits 1 to {size} below are the symbols {symbols}."));
     }
     for (step, number) in explanation.steps.iter().zip(1..) {
-        page.text_line(format_args!("{number:>4}. {}: {}", step.kind(), step.sentence(rules)));
+        page.text_line(format_args!("{number:>4}. {}: {:#6}", step.kind(), step.sentence(rules)));
     }
     if !explanation.steps.is_empty() {
         let totals =
