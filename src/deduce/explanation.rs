@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::board::CandidateBoard;
 use super::chains::Choice;
 use super::pattern::Pattern;
+use super::singles;
 use super::{Grade, Step, StepKind, Technique, Techniques};
-use crate::model::{Budget, Digit, DigitSet, Grid, Puzzle, Stopped};
+use crate::model::{BeyondRegions, Budget, Digit, DigitSet, Grid, Puzzle, Stopped};
 
 /// A puzzle part of the way through its explanation, for callers that want a step at a time.
 ///
@@ -16,7 +17,7 @@ use crate::model::{Budget, Digit, DigitSet, Grid, Puzzle, Stopped};
 ///
 /// let rules = Rules::classic(4)?;
 /// let puzzle = Puzzle::parse(&rules, "..1.3.....32....")?;
-/// let mut deduction = Deduction::new(&puzzle, Techniques::all());
+/// let mut deduction = Deduction::new(&puzzle, Techniques::all())?;
 /// let hint = deduction.step(&Budget::unlimited())?.expect("a single is there");
 /// let placed = hint.inference().effects[0];
 /// assert_eq!(deduction.candidates()[placed.cell().index()].single(), Some(placed.digit()));
@@ -31,8 +32,12 @@ pub struct Deduction<'p> {
 
 impl<'p> Deduction<'p> {
     /// Starts from the clues, whose digits leave their peers without a step.
-    pub fn new(puzzle: &'p Puzzle, using: Techniques) -> Self {
-        Self { board: CandidateBoard::new(puzzle), using, refuted: false }
+    ///
+    /// # Errors
+    /// If the rules are not made of regions alone, since the techniques know of nothing else.
+    pub fn new(puzzle: &'p Puzzle, using: Techniques) -> Result<Self, BeyondRegions> {
+        puzzle.rules().regions_only()?;
+        Ok(Self { board: CandidateBoard::new(puzzle), using, refuted: false })
     }
 
     /// Takes the simplest step. There is none when solved or stuck, or after a contradiction.
@@ -80,6 +85,8 @@ pub enum Outcome {
     NoSolution,
     /// The budget ran out.
     Stopped,
+    /// No step was taken, because the rules are not made of regions alone.
+    Refused(BeyondRegions),
 }
 
 /// The steps that solve a puzzle, as far as they go.
@@ -128,7 +135,13 @@ impl Explanation {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn explain(puzzle: &Puzzle, using: Techniques, budget: &Budget) -> Explanation {
-    let mut deduction = Deduction::new(puzzle, using);
+    let mut deduction = match Deduction::new(puzzle, using) {
+        Ok(deduction) => deduction,
+        Err(cause) => {
+            let candidates = puzzle.rules().cells().map(|cell| puzzle.allowed(cell)).collect();
+            return Explanation { steps: Vec::new(), outcome: Outcome::Refused(cause), candidates };
+        }
+    };
     let mut steps = Vec::new();
     let outcome = loop {
         match deduction.step(budget) {
@@ -141,7 +154,7 @@ pub fn explain(puzzle: &Puzzle, using: Techniques, budget: &Budget) -> Explanati
 }
 
 /// The grade that [`explain`] gives with every technique, without the cost of spelling steps out.
-/// A puzzle that they do not solve has none.
+/// A puzzle that they do not solve has none, nor has one whose rules are not made of regions alone.
 ///
 /// ```
 /// use cluesat::deduce::{Grade, Technique, grade};
@@ -156,21 +169,20 @@ pub fn explain(puzzle: &Puzzle, using: Techniques, budget: &Budget) -> Explanati
 /// # Errors
 /// If the budget runs out.
 pub fn grade(puzzle: &Puzzle, budget: &Budget) -> Result<Option<Grade>, Stopped> {
-    grade_using(puzzle, Techniques::all(), budget)
+    puzzle
+        .rules()
+        .regions_only()
+        .map_or(Ok(None), |_| grade_using(puzzle, Techniques::all(), budget))
 }
 
-/// Whether [`grade`] is `wanted`. This is quicker, since it tries no harder technique.
-pub(crate) fn has_grade(puzzle: &Puzzle, wanted: Grade, budget: &Budget) -> Result<bool, Stopped> {
-    Ok(grade_using(puzzle, Techniques::up_to(wanted.technique()), budget)? == Some(wanted))
-}
-
-fn grade_using(
+pub(super) fn grade_using(
     puzzle: &Puzzle,
     using: Techniques,
     budget: &Budget,
 ) -> Result<Option<Grade>, Stopped> {
     let mut board = CandidateBoard::new(puzzle);
     let mut hardest = Technique::Singles;
+    singles::place_all(&mut board);
     while let Some(pattern) = Pattern::simplest(&board, using, Choice::First, budget)? {
         let effects = pattern.effects(&board);
         if effects.is_empty() {
@@ -178,6 +190,7 @@ fn grade_using(
         }
         hardest = hardest.max(pattern.technique());
         effects.into_iter().for_each(|effect| board.apply(effect, &mut ()));
+        singles::place_all(&mut board);
     }
     Ok(board.open_cells().next().is_none().then(|| hardest.grade()))
 }

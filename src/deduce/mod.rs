@@ -18,6 +18,7 @@
 
 mod board;
 mod chains;
+mod difficulty;
 mod explanation;
 pub(crate) mod hall;
 mod locked;
@@ -32,7 +33,7 @@ mod technique;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use explanation::has_grade;
+pub(crate) use difficulty::{Difficulty, Eased};
 pub use explanation::{Deduction, Explanation, Outcome, explain, grade};
 pub use sentence::region_name;
 pub use step::{Inference, Step, StepKind};

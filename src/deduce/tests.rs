@@ -1,3 +1,4 @@
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
@@ -83,7 +84,7 @@ fn no_step_removes_a_true_digit_whatever_the_techniques() {
 fn the_grade_is_that_of_the_least_techniques_that_solve() {
     let budget = &Budget::unlimited();
     let mut seen = BTreeSet::new();
-    for (puzzle, _) in varied_puzzles(2, 12) {
+    for (puzzle, grid) in varied_puzzles(2, 12) {
         let solves = |grade: &Grade| {
             matches!(
                 explained(&puzzle, Techniques::up_to(grade.technique())).outcome,
@@ -94,7 +95,8 @@ fn the_grade_is_that_of_the_least_techniques_that_solve() {
         assert_eq!(explained(&puzzle, Techniques::all()).grade(), least);
         assert_eq!(grade(&puzzle, budget), Ok(least));
         for &wanted in Grade::ALL {
-            assert_eq!(has_grade(&puzzle, wanted, budget), Ok(least == Some(wanted)));
+            let order = Difficulty::Grade(wanted).compare(&puzzle, &grid, budget);
+            assert_eq!(order, Ok(least.map_or(Ordering::Greater, |grade| grade.cmp(&wanted))));
         }
         seen.insert(least);
     }

@@ -8,7 +8,9 @@ use super::{JobError, Observer, Settings, fresh_seed, in_order};
 use crate::engine::EngineKind;
 use crate::format::Alphabet;
 use crate::model::Rules;
-use crate::search::generate::{GenerateError, GenerateOptions, Generated, Generator, batches};
+use crate::search::generate::{
+    GenerateError, GenerateOptions, Generated, Generator, Miss, batches,
+};
 
 /// Up to this size puzzles come by the thousand; past it, each is worth keeping unfinished.
 const LARGEST_QUICK: usize = 9;
@@ -39,7 +41,8 @@ pub struct Generate {
     pub count: u64,
     /// What they must be like.
     pub options: GenerateOptions,
-    /// Give up when this many grids in a row yield no puzzle. The default is 10,000, or 20 past 9×9.
+    /// Give up when this many grids in a row yield no puzzle. The default is 10,000, or 20 past 9×9
+    /// and for a rating.
     pub attempts: Option<NonZeroU64>,
 }
 
@@ -78,13 +81,15 @@ impl Generate {
         settings.build_engine()?;
         let has_lanes = self.rules.size() <= LARGEST_IN_LANES
             && matches!(settings.engine.kind, EngineKind::Auto | EngineKind::Native);
-        let never_misses =
-            options.min_clues.or(options.max_clues).is_none() && options.grade.is_none();
-        let attempts = if never_misses || self.count == 0 { self.count } else { u64::MAX };
-        let mut tally = Attempts { request: self, observer, made: 0, misses: 0 };
+        let attempts = if options.can_miss() && self.count > 0 { u64::MAX } else { self.count };
+        let is_quick = self.rules.size() <= LARGEST_QUICK && !generator.climbs();
+        let patience = self.attempts.map_or(if is_quick { 10_000 } else { 20 }, u64::from);
+        let until_hint = Some(if is_quick { 32 } else { 1 }.min(patience));
+        let mut tally =
+            Attempts { request: self, observer, made: 0, misses: 0, patience, until_hint };
         let mut ended = Ok(GenerateEnd::Complete);
         in_order(
-            batches(attempts, has_lanes),
+            batches(attempts, has_lanes && !generator.climbs()),
             settings.threads,
             4 * settings.threads,
             || settings.build_engine(),
@@ -111,12 +116,15 @@ struct Attempts<'a> {
     observer: &'a mut dyn Observer<Generated>,
     made: u64,
     misses: u64,
+    patience: u64,
+    /// How many more attempts must miss for lack of padding, and none otherwise, before that is said.
+    until_hint: Option<u64>,
 }
 
 impl Attempts<'_> {
     fn take(
         &mut self,
-        outcomes: Result<Vec<Option<Generated>>, GenerateError>,
+        outcomes: Result<Vec<Result<Generated, Miss>>, GenerateError>,
     ) -> Result<Option<GenerateEnd>, JobError> {
         let is_quick = self.request.rules.size() <= LARGEST_QUICK;
         let outcomes = match outcomes {
@@ -128,14 +136,21 @@ impl Attempts<'_> {
             }
             Err(error) => return Err(JobError::failed(error)),
         };
-        let patience = self.request.attempts.map_or(if is_quick { 10_000 } else { 20 }, u64::from);
         for outcome in outcomes {
             self.misses += 1;
-            if let Some(made) = outcome {
+            let needs_padding = outcome == Err(Miss::NeedsPadding) && !self.request.options.pad;
+            self.until_hint = self.until_hint.filter(|_| needs_padding).map(|left| left - 1);
+            if self.until_hint.take_if(|left| *left == 0).is_some() {
+                self.observer.note(
+                    "so far the minimal puzzles are too hard or have too few clues; \
+                     --pad adds clues to meet the request",
+                );
+            }
+            if let Ok(made) = outcome {
                 (self.made, self.misses) = (self.made + 1, 0);
                 stop_if(self.observer.result(made))?;
             }
-            if self.misses >= patience {
+            if self.misses >= self.patience {
                 return Ok(Some(GenerateEnd::GaveUp(self.misses)));
             } else if self.made == self.request.count {
                 return Ok(Some(GenerateEnd::Complete));

@@ -6,6 +6,7 @@
 //! | to | run |
 //! | --- | --- |
 //! | check a stream of puzzles | [`Check`] |
+//! | rate each puzzle of a stream | [`Rate`] |
 //! | ask anything else of each puzzle of a stream | [`answer_chunks`] |
 //! | write a formula for each | [`Export`] |
 //! | compare encodings and solvers | [`experiment::Experiment`] |
@@ -49,6 +50,7 @@ mod found;
 mod generate;
 mod observer;
 mod ordered;
+mod rate;
 mod row;
 mod run;
 mod searches;
@@ -67,6 +69,7 @@ pub use found::{Bounds, FoundPuzzle, FoundSet, FromRow, Origin};
 pub use generate::{Generate, GenerateEnd};
 pub use observer::Observer;
 pub use ordered::in_order;
+pub use rate::Rate;
 pub use row::Row;
 #[cfg(fuzzing)]
 pub use run::Checkpoint;

@@ -16,7 +16,7 @@
 
 use crate::deduce::rating::Rater;
 use crate::engine::{Engine, EngineError, Verdict};
-use crate::model::{Budget, Grid, Puzzle, Stopped};
+use crate::model::{BeyondRegions, Budget, Grid, Puzzle, Stopped};
 
 /// Which ratings are wanted besides the depth. The default is the braid rating alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,15 @@ pub enum Rated {
     Unique(Rating),
     /// It has no solution or several, and so has no rating.
     NotUnique(Verdict),
+    /// The ratings are not defined for its rules.
+    Refused(BeyondRegions),
+}
+
+impl Rated {
+    /// The ratings, if there are any.
+    pub fn rating(&self) -> Option<Rating> {
+        if let Self::Unique(rating) = self { Some(*rating) } else { None }
+    }
 }
 
 /// Checks that a puzzle is unique, and rates it. Give it the budget that `engine` was built with.
@@ -77,14 +86,23 @@ pub fn rate_batch(
     options: RateOptions,
     budget: &Budget,
 ) -> Vec<Result<Rated, EngineError>> {
-    let rated = |(verdict, puzzle): (Result<Verdict, EngineError>, &&Puzzle)| match verdict? {
-        Verdict::Unique(solution) => Ok(Rated::Unique(rating(puzzle, &solution, options, budget)?)),
-        verdict => Ok(Rated::NotUnique(verdict)),
+    let has_regions = |puzzle: &&Puzzle| puzzle.rules().regions_only().is_ok();
+    let fit: Vec<_> = puzzles.iter().copied().filter(has_regions).collect();
+    let mut verdicts = engine.check_batch(&fit).into_iter();
+    let rated = |puzzle: &&Puzzle| {
+        if let Err(cause) = puzzle.rules().regions_only() {
+            return Ok(Rated::Refused(cause));
+        }
+        Ok(match verdicts.next().expect("an engine answers each puzzle")? {
+            Verdict::Unique(solution) => Rated::Unique(rating(puzzle, &solution, options, budget)?),
+            verdict => Rated::NotUnique(verdict),
+        })
     };
-    engine.check_batch(puzzles).into_iter().zip(puzzles).map(rated).collect()
+    puzzles.iter().map(rated).collect()
 }
 
-fn rating(
+/// The ratings of a puzzle of regions that is known to be unique.
+pub(crate) fn rating(
     puzzle: &Puzzle,
     solution: &Grid,
     options: RateOptions,

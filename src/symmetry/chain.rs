@@ -56,6 +56,11 @@ impl Chain {
         self.levels.iter().map(|level| level.orbit.as_slice())
     }
 
+    /// For each level, a symmetry that takes its base cell to each cell of its orbit.
+    pub(super) fn transversals(&self) -> impl Iterator<Item = &[Permutation]> {
+        self.levels.iter().map(|level| self.transversal(level))
+    }
+
     /// The least image of a board, unless it starts with less than `claim`.
     pub(super) fn least<R: Reading>(
         &self,

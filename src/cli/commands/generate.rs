@@ -11,7 +11,7 @@ use cluesat::deduce::Grade;
 use cluesat::jobs::{Generate, GenerateEnd, JobError, fresh_seed};
 use cluesat::search::generate::{ClueSymmetry, GenerateError, Generated, Minimality};
 
-/// Make random minimal puzzles
+/// Make random puzzles, minimal or to order
 ///
 /// Draws a grid and removes its clues in a random order. On a board larger than 9×9, a puzzle
 /// that --timeout interrupts is printed too: it is unique, and marked minimal=unknown.
@@ -41,8 +41,20 @@ pub struct Args {
     #[arg(long, value_name = "GRADE")]
     grade: Option<Grade>,
 
+    /// Only puzzles of this trial-and-error depth, as `rate` gives it
+    #[arg(long, value_name = "N", conflicts_with = "grade")]
+    depth: Option<u32>,
+
+    /// Only puzzles of this braid rating: B, or with --depth 2 BxB
+    #[arg(long, value_name = "N", conflicts_with = "grade")]
+    braid: Option<u32>,
+
+    /// Add clues beyond a minimal set where the grade, the rating or the clue count needs them
+    #[arg(long)]
+    pad: bool,
+
     /// Give up, with exit code 3, when this many grids in a row yield no puzzle
-    /// [default: 10000, or 20 past 9×9]
+    /// [default: 10000, or 20 past 9×9 and for a rating]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     attempts: Option<u64>,
 
@@ -58,6 +70,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let options = &mut request.options;
     (options.min_clues, options.max_clues) = (args.min_clues, args.max_clues);
     (options.symmetry, options.grade) = (args.symmetry, args.grade);
+    (options.depth, options.braid, options.pad) = (args.depth, args.braid, args.pad);
     let mut settings = context.settings(args.engine.options()?);
     let (seed, mut printed) = (*settings.seed.get_or_insert_with(fresh_seed), 0);
     let mut printer = Printer::new(context, |page, made: Generated, _| {
@@ -72,8 +85,9 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         Ok(GenerateEnd::Complete) => return output.finish(),
         Ok(GenerateEnd::NoGrid) => (Status::Negative, GenerateError::NoGrid.to_string()),
         Ok(GenerateEnd::GaveUp(misses)) => unfinished(format!(
-            "{misses} attempts in a row gave no such puzzle; these rules may have no minimal one, \
-             or it is rare enough to need more --attempts"
+            "{misses} attempts in a row gave no such puzzle; these rules may have {}, \
+             or it is rare enough to need more --attempts",
+            if args.pad { "none" } else { "no minimal one (see --pad)" }
         )),
         Err(JobError::Stopped(_)) => unfinished("time ran out, or the solver gave up".into()),
         Err(error) => return Err(error.into()),
@@ -89,6 +103,7 @@ fn lay_out(args: &Args, seed: u64, made: &Generated, page: &mut Page) {
     let (minimal, by, word) = match made.minimality {
         Minimality::Clues => (Some(true), Some("clues"), "minimal"),
         Minimality::Orbits => (Some(false), Some("orbits"), "minimal-by-orbits"),
+        Minimality::Padded => (Some(false), None, "padded"),
         _ => (None, None, "minimal=unknown"),
     };
     let mut line = page
@@ -98,11 +113,16 @@ fn lay_out(args: &Args, seed: u64, made: &Generated, page: &mut Page) {
         .field("minimal", minimal);
     if args.symmetry != ClueSymmetry::None {
         line = line.field("symmetry", args.symmetry.name()).field("minimal_by", by).word(word);
-    } else if minimal.is_none() {
+    } else if minimal != Some(true) {
         line = line.word(word);
     }
     if let Some(grade) = args.grade {
         line = line.field("grade", grade);
+    }
+    for (name, value) in [("depth", args.depth), ("braid", args.braid)] {
+        if value.is_some() {
+            line = line.field(name, value);
+        }
     }
     line.field("seed", seed).end(Status::Done);
 }

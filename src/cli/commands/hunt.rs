@@ -9,7 +9,7 @@ use crate::cli::status::Outcome;
 use cluesat::jobs::Hunt;
 use cluesat::search::hunt::Goal;
 
-/// Search heuristically for minimal puzzles with few or many clues
+/// Search heuristically for minimal puzzles with few clues, many clues or a high rating
 ///
 /// Starts from the unique puzzles or grids of the INPUTs, or from nothing if there is none, and
 /// prints each new puzzle that beats all before it. It goes on until the target is met or it is
@@ -25,7 +25,11 @@ pub struct Args {
     #[arg(long)]
     most: bool,
 
-    /// Stop at a puzzle with at most K clues, or with --most at least K
+    /// Hunt for a high depth, and then a high braid rating, as `rate` gives them
+    #[arg(long, conflicts_with = "most")]
+    hardest: bool,
+
+    /// Stop at a puzzle with at most K clues, with --most at least K, or with --hardest a depth of K
     #[arg(long, value_name = "K")]
     target: Option<usize>,
 
@@ -49,7 +53,11 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     } else {
         Hunt::from_starts(search::read(&args.input, context)?)
     };
-    hunt.goal = if args.most { Goal::Most } else { Goal::Fewest };
+    hunt.goal = match (args.most, args.hardest) {
+        (true, _) => Goal::Most,
+        (_, true) => Goal::Hardest,
+        _ => Goal::Fewest,
+    };
     (hunt.target, hunt.count) = (args.target, args.count.unwrap_or(NonZeroUsize::MIN));
     hunt.known = args.known.read(&args.input, context)?;
     search::run(&hunt, args.engine.options()?, &args.folder.storage(), context)

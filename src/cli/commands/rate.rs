@@ -1,11 +1,13 @@
 //! The `rate` command.
 
-use crate::cli::batch;
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs};
 use crate::cli::page::Line;
+use crate::cli::printer::Printer;
 use crate::cli::status::{Outcome, Status};
-use cluesat::search::rate::{RateOptions, Rated, Rating, rate_batch};
+use cluesat::format::Record;
+use cluesat::jobs::Rate;
+use cluesat::search::rate::{RateOptions, Rated, Rating};
 
 /// Rate each puzzle's difficulty, by Berthier's ratings
 ///
@@ -30,21 +32,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let mut options = RateOptions::default();
-    (options.braid, options.backdoor) = (!args.no_braid, args.backdoor);
-    let (input, engine) = (args.input.open()?, args.engine.options()?);
-    batch::run_with_engine(context, input, &engine, |engine, records, answers| {
-        let rated = rate_batch(engine, &batch::puzzles(records), options, &context.budget);
-        for (record, rated) in records.iter().zip(rated) {
-            match batch::unless_stopped(rated) {
-                Ok(rated) => {
-                    describe(answers.result(record, "puzzle", &record.puzzle), rated, options)
-                }
-                Err(error) => answers.fault(record, error),
-            }
-        }
-        Ok(())
-    })
+    let mut rate = Rate::default();
+    (rate.options.braid, rate.options.backdoor) = (!args.no_braid, args.backdoor);
+    let (mut input, settings) = (args.input.open()?, context.settings(args.engine.options()?));
+    let mut printer = Printer::new(context, |page, (record, rated): (Record, _), _| {
+        describe(page.result(&record, "puzzle", &record.puzzle), rated, rate.options)
+    })?;
+    let ended = rate.run(&mut input, &settings, &mut printer);
+    let output = printer.finish()?;
+    ended?;
+    output.finish()
 }
 
 fn describe(line: Line, rated: Option<Rated>, options: RateOptions) {
@@ -54,7 +51,7 @@ fn describe(line: Line, rated: Option<Rated>, options: RateOptions) {
     let Rating { depth, braid, backdoor, is_complete, .. } = match rated {
         Some(Rated::Unique(rating)) => rating,
         Some(Rated::NotUnique(verdict)) => return unrated(line, verdict.name(), Status::Negative),
-        None => return unrated(line, "unknown", Status::Stopped),
+        _ => return unrated(line, "unknown", Status::Stopped),
     };
     let mut line = line.field("verdict", "unique");
     let columns = [

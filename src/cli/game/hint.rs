@@ -63,6 +63,7 @@ fn steps(game: &Game, solution: Option<&Grid>, budget: &Budget) -> Result<Vec<Re
     let mut deduction = Deduction::new(&position, Techniques::all());
     let mut hints = Vec::new();
     let failure = loop {
+        let Ok(deduction) = &mut deduction else { break "No technique knows these rules" };
         let step = match deduction.step(&budget) {
             Ok(Some(step)) => step,
             Ok(None) => break "No technique finds a digit here",
@@ -76,8 +77,9 @@ fn steps(game: &Game, solution: Option<&Grid>, budget: &Budget) -> Result<Vec<Re
         }
     };
     let solution = solution.ok_or_else(|| Remark::new(format!("{failure}.")))?;
-    let candidates = deduction.candidates();
-    let tightest = game.open_cells().min_by_key(|cell| candidates[cell.index()].len());
+    let candidates = deduction.map(|deduction| deduction.candidates()).unwrap_or_default();
+    let tightest =
+        game.open_cells().min_by_key(|cell| candidates.get(cell.index()).map(|left| left.len()));
     let cell = tightest.expect("a game that is not won has an open cell");
     let (digit, name) = (solution.digit(cell), rules.cell_name(cell));
     Ok(vec![Remark::about([cell], format!("{failure}, but a solution has {digit} in {name}."))])

@@ -3,7 +3,6 @@
 mod clock;
 mod feed;
 mod hint;
-mod level;
 mod menu;
 mod order;
 pub mod plain;

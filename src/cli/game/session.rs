@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use super::menu::Choice;
 use super::state::Game;
-use super::{Remark, Reply, level, save};
+use super::{Remark, Reply, save};
 use crate::cli::status::Failure;
 use cluesat::deduce::{self, Grade};
 use cluesat::engine::{EngineError, EngineOptions, Verdict};
 use cluesat::model::{Budget, Puzzle, Rules};
-use cluesat::search::generate::GenerateError;
+use cluesat::search::generate::{GenerateError, GenerateOptions, Generator};
 use cluesat::store::FileError;
 
 /// How long a level is looked for. Some rules have no puzzle of some grades.
@@ -83,8 +83,7 @@ impl Session {
     pub fn start_level(&mut self, grade: Grade) -> Reply {
         let seed = self.seed;
         self.seed = seed.wrapping_add(1);
-        let puzzle =
-            level::puzzle(&self.rules, grade, seed, &self.budget.child(Some(LEVEL_PATIENCE)));
+        let puzzle = level(&self.rules, grade, seed, &self.budget.child(Some(LEVEL_PATIENCE)));
         let puzzle = puzzle.map_err(|cause| match cause {
             GenerateError::Stopped(_) => Remark::new(format!(
                 "No {grade} puzzle turned up in time, and {} may have none. Try another level.",
@@ -153,4 +152,13 @@ impl Session {
         (self.game, self.is_stored) = (Some(game), is_stored);
         remark
     }
+}
+
+/// A unique puzzle of a grade. It is padded, since under most rules minimal ones are all fiendish.
+fn level(rules: &Rules, grade: Grade, seed: u64, budget: &Budget) -> Result<Puzzle, GenerateError> {
+    let mut options = GenerateOptions::default();
+    (options.grade, options.pad) = (Some(grade), true);
+    let mut engine = EngineOptions::default().build(budget)?;
+    let made = Generator::new(rules, &options, seed)?.puzzles(engine.as_mut(), budget).next();
+    Ok(made.expect("only an error ends the series")?.puzzle)
 }

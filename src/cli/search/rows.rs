@@ -53,7 +53,7 @@ fn plain_row(page: &mut Page, row: &Row, alphabet: Alphabet) {
     let line = page.start(alphabet, key, &Spelled(row.rules(), lead));
     let shown: &[&str] = match field("minimum") {
         Some(_) => &["minimum", "certified"],
-        None => &["lower", "upper", "certified"],
+        None => &["lower", "upper", "certified", "depth", "braid"],
     };
     let words = shown.iter().filter_map(|&key| Some(format!("{key}={}", field(key)?)));
     words.chain(name).fold(line, |line, word| line.word(word));

@@ -19,6 +19,13 @@ use fearless_simd::u64x8;
 /// The bits of a vector.
 pub(super) const VECTOR_BITS: usize = 512;
 
+/// The bound of a loop over vectors. A long one is hidden from the compiler, which would otherwise
+/// unroll it at every use, for megabytes of code.
+#[inline(always)]
+fn width(vectors: usize) -> usize {
+    if vectors <= 3 { vectors } else { std::hint::black_box(vectors) }
+}
+
 /// `N` vectors of eight words.
 #[derive(Clone, Copy)]
 pub(super) struct Bits<S: Simd, const N: usize>([u64x8<S>; N]);
@@ -46,7 +53,7 @@ impl<S: Simd, const N: usize> Bits<S, N> {
 
     #[inline(always)]
     pub(super) fn or(mut self, other: &Self) -> Self {
-        for index in 0..N {
+        for index in 0..width(N) {
             self.0[index] |= other.0[index];
         }
         self
@@ -54,7 +61,7 @@ impl<S: Simd, const N: usize> Bits<S, N> {
 
     #[inline(always)]
     pub(super) fn and(mut self, other: &Self) -> Self {
-        for index in 0..N {
+        for index in 0..width(N) {
             self.0[index] &= other.0[index];
         }
         self
@@ -62,7 +69,7 @@ impl<S: Simd, const N: usize> Bits<S, N> {
 
     #[inline(always)]
     pub(super) fn without(mut self, other: &Self) -> Self {
-        for index in 0..N {
+        for index in 0..width(N) {
             self.0[index] &= !other.0[index];
         }
         self
@@ -71,7 +78,7 @@ impl<S: Simd, const N: usize> Bits<S, N> {
     #[inline(always)]
     pub(super) fn is_empty(&self) -> bool {
         let mut any = self.0[0];
-        for index in 1..N {
+        for index in 1..width(N) {
             any |= self.0[index];
         }
         any.simd_eq(0).all_true()
@@ -79,9 +86,9 @@ impl<S: Simd, const N: usize> Bits<S, N> {
 
     #[inline(always)]
     pub(super) fn first(&self) -> Option<usize> {
-        for start in 0..N.div_ceil(8) {
+        for start in 0..width(N).div_ceil(8) {
             let mut words = 0;
-            for index in 8 * start..N.min(8 * start + 8) {
+            for index in 8 * start..width(N).min(8 * start + 8) {
                 words |= (self.0[index].simd_eq(0).to_bitmask() ^ 0xff) << (index % 8 * 8);
             }
             if words != 0 {
@@ -114,7 +121,7 @@ impl<S: Simd, const N: usize> Fields<S, N> {
     #[inline(always)]
     pub(super) fn has_empty(&self, alive: &Bits<S, N>) -> bool {
         let mut borrows = *alive;
-        for index in 0..N {
+        for index in 0..width(N) {
             borrows.0[index] -= self.lowest.0[index];
         }
         !borrows.without(alive).and(&self.highest).is_empty()
@@ -124,7 +131,7 @@ impl<S: Simd, const N: usize> Fields<S, N> {
     #[inline(always)]
     pub(super) fn first_single(&self, alive: &Bits<S, N>, passed: &Bits<S, N>) -> Option<usize> {
         let mut singles = self.highest;
-        for index in 0..N {
+        for index in 0..width(N) {
             let (bits, highest) = (alive.0[index], self.highest.0[index]);
             let others = bits & ((bits - self.lowest.0[index]) | passed.0[index]);
             // Any of the other bits carries into the highest.

@@ -14,6 +14,8 @@ use crate::model::{Budget, Stopped};
 const TICKS: u32 = 256;
 /// From this length on, it pays to rule a braid out by following all singles at once.
 const LONG: u32 = 4;
+/// What a long braid leads to is mostly within the reach of these, which cost far less.
+const SHORT: Method = Method::braids(2);
 
 /// A fixed point, or `None` for a contradiction.
 type Closed<S, const N: usize> = Result<Option<State<S, N>>, Stopped>;
@@ -80,7 +82,11 @@ impl<'a, S: Simd, const N: usize> Closure<'a, S, N> {
                     continue;
                 }
                 state.alive = state.alive.without(&entry.own);
-                let Some(settled) = table.settled(state) else { return Ok(None) };
+                let Some(mut settled) = table.settled(state) else { return Ok(None) };
+                if length.is_some_and(|length| length >= LONG) {
+                    let Some(tidy) = self.of(&settled, SHORT)? else { return Ok(None) };
+                    settled = tidy;
+                }
                 (state, untried, has_changed) = (settled, untried.and(&settled.open()), true);
             }
         }

@@ -15,15 +15,17 @@ mod table;
 mod tests;
 
 use itertools::Itertools;
-pub(super) use position::Candidate;
 pub(crate) use position::Method;
-use position::Position;
+pub(super) use position::{Candidate, Position};
 pub(super) use refutable::refutable;
 
 use super::board::CandidateBoard;
 use super::singles;
 use crate::model::{Budget, Grid, Puzzle, Stopped};
 use crate::simd::Level;
+
+/// The rounds of trials that [`Rater::hardness`] looks at.
+const ROUNDS: usize = 3;
 
 /// A unique puzzle, with its singles placed.
 pub(crate) struct Rater<'p> {
@@ -46,13 +48,41 @@ impl<'p> Rater<'p> {
 
     /// For the puzzle's own depth: the B rating at 0 and 1, the BxB rating at 2, and none past that.
     pub(crate) fn braid(&self, depth: u32, budget: &Budget) -> Result<Option<u32>, Stopped> {
-        let method = |length| Method { depth: depth.saturating_sub(1), length };
+        let method = |length| Method::braids(length).inside(depth.saturating_sub(1));
         (depth <= 2).then(|| self.least(method, budget)).transpose()
     }
 
     /// The size of the smallest set of right guesses after which singles finish.
     pub(crate) fn backdoor(&self, budget: &Budget) -> Result<u32, Stopped> {
         backdoor::size(self.start.as_ref(), &self.right_guesses(), budget)
+    }
+
+    /// A quick and fine measure to climb by: the depth, and then how many candidates outlast each of
+    /// the first rounds of trials at that depth. A round tries all on the same position, so
+    /// isomorphs agree.
+    pub(crate) fn hardness(&self, budget: &Budget) -> Result<(u32, usize), Stopped> {
+        let depth = self.depth(budget)?;
+        let Some(inner) = Method::trials(depth).inner() else { return Ok((0, 0)) };
+        let (mut position, mut outlasting) = (self.start.fork(), 0);
+        position.close(inner, budget)?;
+        for _ in 0..ROUNDS {
+            let before = position.fork();
+            for (cell, digit) in before.open() {
+                if self.solution.digit(cell) != digit && position.is_open((cell, digit)) {
+                    let mut trial = before.assuming((cell, digit));
+                    trial.close(inner, budget)?;
+                    if trial.is_refuted() {
+                        position.remove((cell, digit));
+                    }
+                }
+            }
+            outlasting += position.open().len();
+        }
+        Ok((depth, outlasting))
+    }
+
+    pub(super) fn into_position(self) -> Box<dyn Position<'p> + 'p> {
+        self.start
     }
 
     fn right_guesses(&self) -> Vec<Candidate> {

@@ -21,9 +21,10 @@ pub(super) fn pack<'r>(
     let Some(layout) = is_open.then(|| SlotLayout::of(board)).flatten() else {
         return board.fork();
     };
+    let fits = |grid: &&Grid| board.rules.cells().all(|cell| board.has((cell, grid.digit(cell))));
+    let solution = solution.filter(fits);
     dispatch!(level.tokens(), simd => match layout.vectors() {
-        1 => Packed::<_, 1>::boxed(simd, board, &layout, solution),
-        2 => Packed::<_, 2>::boxed(simd, board, &layout, solution),
+        ..=2 => Packed::<_, 2>::boxed(simd, board, &layout, solution),
         3 => Packed::<_, 3>::boxed(simd, board, &layout, solution),
         4..=8 => Packed::<_, 8>::boxed(simd, board, &layout, solution),
         9..=32 => Packed::<_, 32>::boxed(simd, board, &layout, solution),
@@ -112,8 +113,8 @@ impl<'r, S: Simd, const N: usize> Position<'r> for Packed<S, N> {
     }
 
     fn close(&mut self, method: Method, budget: &Budget) -> Result<(), Stopped> {
-        budget.check()?;
-        if let Some(state) = &self.state {
+        if let Some(state) = self.state.as_ref().filter(|_| method != Method::SINGLES) {
+            budget.check()?;
             self.state = Closure::new(&self.table, budget).of(state, method)?;
         }
         Ok(())

@@ -25,6 +25,11 @@ impl Method {
         Self { depth: 0, length }
     }
 
+    /// This method inside further levels of assumption.
+    pub(crate) const fn inside(self, levels: u32) -> Self {
+        Self { depth: self.depth + levels, ..self }
+    }
+
     /// The method that follows an assumption, if this one makes any.
     pub(super) fn inner(self) -> Option<Self> {
         Some(Self { depth: self.depth.checked_sub(1)?, ..self })
@@ -32,7 +37,7 @@ impl Method {
 }
 
 /// Candidates among which every single has been placed, unless that met a contradiction.
-pub(super) trait Position<'r> {
+pub(in crate::deduce) trait Position<'r> {
     /// A copy that goes its own way.
     fn fork(&self) -> Box<dyn Position<'r> + 'r>;
 

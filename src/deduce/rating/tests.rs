@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::deduce::tests::{DEPTH_2, DEPTH_3, varied_puzzles};
+use crate::deduce::tests::{DEPTH_2, varied_puzzles};
 use crate::engine::{EngineKind, Verdict};
 use crate::model::{Clue, Digit, Variant};
 use crate::testing::*;
@@ -50,13 +50,23 @@ fn packed_and_plain_methods_have_the_same_fixed_points() {
 
 #[test]
 fn so_have_the_nested_ones() {
-    let puzzle = Puzzle::parse(&rules(9, &[]), DEPTH_2).unwrap();
-    let board = with_singles(&puzzle);
-    for length in [0, 1, 2] {
-        assert_twins_agree(&board, None, Method { depth: 1, length });
+    let mut deeper = 0;
+    for (mut puzzle, _) in varied_puzzles(2, 2) {
+        let clue = puzzle.clues().next().unwrap();
+        puzzle.remove(clue);
+        let board = with_singles(&puzzle);
+        if board.open().len() <= 110 {
+            for method in [Method::braids(1).inside(1), Method::braids(2).inside(1)] {
+                assert_twins_agree(&board, None, method);
+            }
+            assert_twins_agree(&board, None, Method::trials(2));
+            let [one, two] = [1, 2].map(|depth| {
+                left(packed::pack(&board, None, Level::current()).as_ref(), Method::trials(depth))
+            });
+            deeper += usize::from(one != two);
+        }
     }
-    let puzzle = Puzzle::parse(&rules(9, &[]), DEPTH_3).unwrap();
-    assert!(assert_twins_agree(&with_singles(&puzzle), None, Method::trials(2)));
+    assert!(deeper > 0);
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub struct Hunt {
     start: Start,
     /// The direction.
     pub goal: Goal,
-    /// The number of clues to reach or beat.
+    /// The number of clues, or for the hardest the depth, to reach or beat.
     pub target: Option<usize>,
     /// How many classes must meet the target.
     pub count: NonZeroUsize,
@@ -67,9 +67,12 @@ impl Hunt {
         for row in run.early_rows().cloned().collect_vec() {
             run.emit([0; 3], row)?;
         }
-        let forms = run.forms().filter_map(|form| Puzzle::parse(rules, form).ok());
-        let mut on_target =
-            forms.filter(|form| hunt.meets_target(form) && hunt.is_news(form)).count();
+        let (mut engine, mut on_target) = (settings.build_engine()?, 0);
+        for form in run.forms().filter_map(|form| Puzzle::parse(rules, form).ok()) {
+            let counts = hunt.is_news(&form)
+                && hunt.was_on_target(&form, engine.as_mut(), &settings.budget)?;
+            on_target += usize::from(counts);
+        }
         while on_target < self.count.get() {
             let (hauls, outcome) = if hunt.is_exhausted() {
                 run.note("the hunt has long met no new class, and gives up");
@@ -84,13 +87,18 @@ impl Hunt {
             }
             run.tally().greatest("turns", hunt.turns() + hauls.len() as u64);
             for find in hunt.advance(hauls) {
-                let is_new = run.emit(task, class_row(&find.puzzle, &find.solution, &find.form))?;
+                let mut row = class_row(&find.puzzle, &find.solution, &find.form);
                 let clues = find.puzzle.clue_count() as u64;
-                match self.goal {
-                    Goal::Most => run.tally().greatest("best", clues),
-                    Goal::Fewest => run.tally().least("best", clues),
+                if let Some(rating) = find.rating {
+                    row = row.with("depth", rating.depth).with("braid", rating.braid);
+                }
+                let is_new = run.emit(task, row)?;
+                match (find.rating, self.goal) {
+                    (Some(rating), _) => run.tally().greatest("depth", rating.depth.into()),
+                    (_, Goal::Most) => run.tally().greatest("best", clues),
+                    _ => run.tally().least("best", clues),
                 };
-                on_target += usize::from(is_new && hunt.meets_target(&find.puzzle));
+                on_target += usize::from(is_new && hunt.is_on_target(&find));
                 if on_target == self.count.get() {
                     return Ok(());
                 }
@@ -99,7 +107,7 @@ impl Hunt {
             if let Some(record) = hunt.record() {
                 let met = self.target.map(|_| format!(", {on_target} of {} on target", self.count));
                 let (turns, met) = (hunt.turns(), met.unwrap_or_default());
-                run.status(&format!("best {record} clues after {turns} turns{met}"))?;
+                run.status(&format!("best {record} after {turns} turns{met}"))?;
             }
         }
         Ok(())
@@ -121,6 +129,9 @@ impl Search for Hunt {
             .with("target", self.target)
             .with("count", self.count)
             .with("turns_version", hunt::Hunt::VERSION);
+        if self.goal == Goal::Hardest {
+            identity = identity.with("hardest", true);
+        }
         (identity.is_seeded, identity.seed, identity.goes_on_from) =
             (true, settings.seed, asks_more);
         let mut options =
@@ -160,7 +171,7 @@ fn asks_more(wanted: &Value, stored: &Value) -> bool {
         let Some(field) = rest.get_mut(key) else { return false };
         field.clone_from(&wanted[key]);
     }
-    let sign = if wanted["most"] == true { 1 } else { -1 };
+    let sign = if wanted["most"] == true || wanted["hardest"] == true { 1 } else { -1 };
     let demand =
         |hunt: &Value| (hunt["target"].as_i64().map(|clues| sign * clues), hunt["count"].as_u64());
     rest == *wanted && demand(wanted) > demand(stored)

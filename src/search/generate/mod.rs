@@ -1,4 +1,4 @@
-//! Random minimal puzzles.
+//! Random puzzles, which are minimal unless they may be padded.
 //!
 //! An attempt draws a grid and removes its clues in a random order, keeping those that are needed.
 //! This does not sample minimal puzzles uniformly: it favours those with fewer clues.
@@ -22,40 +22,30 @@
 
 mod attempt;
 mod grids;
+mod options;
+mod steer;
 mod symmetry;
 #[cfg(test)]
 mod tests;
 
 use std::ops::{Range, RangeInclusive};
 
-use attempt::Attempt;
+pub use attempt::Miss;
+use attempt::{Attempt, remove_clues};
 use itertools::Itertools;
-use rand::SeedableRng;
+pub use options::GenerateOptions;
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use steer::Steering;
 pub use symmetry::{ClueSymmetry, UnknownSymmetry};
 
-use crate::deduce::{Grade, has_grade};
+use crate::deduce::Difficulty;
 use crate::engine::{Engine, EngineError};
 use crate::model::{Budget, Cell, Grid, Puzzle, Rules, Stopped};
-use crate::search::minimal::redundant_clues;
 
 /// The most attempts that [`Generator::puzzles`] makes at once, on boards of up to [`LARGEST_BATCHED`].
 const MAX_BATCH: u64 = 256;
 const LARGEST_BATCHED: usize = 9;
-
-/// What the puzzles must be like.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct GenerateOptions {
-    /// The fewest clues.
-    pub min_clues: Option<usize>,
-    /// The most clues.
-    pub max_clues: Option<usize>,
-    /// The symmetry of the clues' positions.
-    pub symmetry: ClueSymmetry,
-    /// The grade. Under strict rules, minimal puzzles have so few clues that easy ones are very rare.
-    pub grade: Option<Grade>,
-}
 
 /// What cannot be removed from a puzzle without losing uniqueness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +57,8 @@ pub enum Minimality {
     Orbits,
     /// The budget ran out before every clue was tried.
     Unknown,
+    /// Nothing is claimed: the puzzle is padded, and some clue can go.
+    Padded,
 }
 
 /// A unique puzzle.
@@ -120,7 +112,8 @@ pub struct Generator {
     rules: Rules,
     orbits: Vec<Vec<Cell>>,
     clue_counts: RangeInclusive<usize>,
-    grade: Option<Grade>,
+    difficulty: Option<Difficulty>,
+    options: GenerateOptions,
     rng: ChaCha8Rng,
 }
 
@@ -128,18 +121,27 @@ impl Generator {
     /// The series that a seed gives.
     ///
     /// # Errors
-    /// [`GenerateError::Impossible`] if counting alone rules out the clue counts.
+    /// [`GenerateError::Impossible`] if counting alone rules out the clue counts, or the difficulty
+    /// is not one that puzzles of these rules can have.
     pub fn new(rules: &Rules, options: &GenerateOptions, seed: u64) -> Result<Self, GenerateError> {
         let orbits = options.symmetry.orbits(rules);
         let clue_counts =
-            clue_counts(rules, options, &orbits).map_err(GenerateError::Impossible)?;
+            options::clue_counts(rules, options, &orbits).map_err(GenerateError::Impossible)?;
+        let difficulty = options.difficulty(rules).map_err(GenerateError::Impossible)?;
         let rng = ChaCha8Rng::seed_from_u64(seed);
-        Ok(Self { rules: rules.clone(), orbits, clue_counts, grade: options.grade, rng })
+        Ok(Self {
+            rules: rules.clone(),
+            orbits,
+            clue_counts,
+            difficulty,
+            options: options.clone(),
+            rng,
+        })
     }
 
     /// The puzzles, without end: those that `cluesat generate` prints for the seed.
     ///
-    /// Attempts that miss the clue counts or the grade are passed over. If no minimal puzzle fits the
+    /// Attempts that miss the clue counts or the difficulty are passed over. If no puzzle fits the
     /// options, only the budget ends the wait for the next.
     ///
     /// # Errors
@@ -149,14 +151,19 @@ impl Generator {
         engine: &mut dyn Engine,
         budget: &Budget,
     ) -> impl Iterator<Item = Result<Generated, GenerateError>> {
-        batches(u64::MAX, self.rules.size() <= LARGEST_BATCHED)
+        batches(u64::MAX, self.rules.size() <= LARGEST_BATCHED && !self.climbs())
             .map(move |numbers| self.attempts(engine, numbers, budget))
             .take_while_inclusive(Result::is_ok)
             .flatten_ok()
-            .filter_map(Result::transpose)
+            .filter_map(|outcome| outcome.map(Result::ok).transpose())
     }
 
-    /// The outcome of each numbered attempt: a puzzle, or `None` if it missed the clue counts or the grade.
+    /// Whether an attempt may be a long climb, and so is better made alone.
+    pub(crate) fn climbs(&self) -> bool {
+        matches!(self.difficulty, Some(Difficulty::Rating { depth: 1.., .. }))
+    }
+
+    /// The outcome of each numbered attempt.
     ///
     /// The attempts advance together, and the native engine is fastest with some hundreds.
     pub fn attempts(
@@ -164,22 +171,44 @@ impl Generator {
         engine: &mut dyn Engine,
         numbers: Range<u64>,
         budget: &Budget,
-    ) -> Result<Vec<Option<Generated>>, GenerateError> {
+    ) -> Result<Vec<Result<Generated, Miss>>, GenerateError> {
         budget.check()?;
         let mut rngs = self.streams(numbers);
         let grids = grids::random_grids(engine, &self.rules, &mut rngs, budget)?;
-        let start = |(grid, rng)| Attempt::new(grid, &self.orbits, self.clue_counts.clone(), rng);
-        let mut attempts = grids.into_iter().zip(rngs).map(start).collect_vec();
-        match remove_clues(engine, &mut attempts) {
+        let (mut attempts, goals): (Vec<_>, Vec<_>) =
+            grids.into_iter().zip(rngs).map(|(grid, rng)| self.start(grid, rng)).unzip();
+        // Where techniques can tell which clues are needed, they are far quicker than a solver.
+        let needs_solver = self.difficulty.filter(|_| self.options.pad).is_none_or(|difficulty| {
+            self.rules.size() <= LARGEST_BATCHED && !difficulty.is_lowest()
+        });
+        match if needs_solver { remove_clues(engine, &mut attempts) } else { Ok(()) } {
             Err(EngineError::Stopped) => {
                 let first = attempts.swap_remove(0);
-                let fits = first.has_wanted_count() && self.grade.is_none();
+                let fits = first.has_wanted_count() && self.difficulty.is_none();
                 let unfinished = fits.then(|| Box::new(generated(first, Minimality::Unknown)));
                 return Err(GenerateError::Stopped(unfinished));
             }
             outcome => outcome?,
         }
-        attempts.into_iter().map(|attempt| self.judge(engine, attempt, budget)).collect()
+        let finish = |(attempt, goal)| self.finish(engine, attempt, goal, budget);
+        attempts.into_iter().zip(goals).map(finish).collect()
+    }
+
+    /// An attempt, and the number of clues that padding aims at.
+    fn start(&self, grid: Grid, mut rng: ChaCha8Rng) -> (Attempt, usize) {
+        let GenerateOptions { min_clues, max_clues, pad, .. } = self.options;
+        let goal = match min_clues.zip(max_clues) {
+            _ if !pad => 0,
+            Some(_) => rng.random_range(self.clue_counts.clone()),
+            None => min_clues.unwrap_or(0),
+        };
+        let steers_count = pad && self.difficulty.is_some();
+        let wanted = if steers_count { 0..=usize::MAX } else { self.clue_counts.clone() };
+        let mut attempt = Attempt::new(grid, &self.orbits, wanted, rng);
+        if !steers_count {
+            attempt.stop_at(goal);
+        }
+        (attempt, goal)
     }
 
     /// The random grid that each of these attempts starts from.
@@ -198,77 +227,58 @@ impl Generator {
         rngs
     }
 
-    fn judge(
+    fn finish(
         &self,
         engine: &mut dyn Engine,
-        attempt: Attempt,
+        mut attempt: Attempt,
+        goal: usize,
         budget: &Budget,
-    ) -> Result<Option<Generated>, GenerateError> {
-        let Attempt { puzzle, solution, .. } = &attempt;
-        let is_graded = || self.grade.map_or(Ok(true), |grade| has_grade(puzzle, grade, budget));
-        if !attempt.has_wanted_count() || !is_graded()? {
-            return Ok(None);
+    ) -> Result<Result<Generated, Miss>, GenerateError> {
+        let miss = match (attempt.miss(), self.difficulty) {
+            (None, Some(difficulty)) => {
+                let (attempt, orbits, counts) = (&mut attempt, &self.orbits[..], &self.clue_counts);
+                let mut steering = Steering { attempt, orbits, difficulty, counts, engine, budget };
+                match self.options.pad {
+                    true => steering.toward_padded(goal)?,
+                    false => steering.toward_minimal()?,
+                }
+            }
+            (miss, _) => miss,
+        };
+        if let Some(miss) = miss {
+            return Ok(Err(miss));
         }
-        if self.orbits.len() == self.rules.cell_count() {
-            return Ok(Some(generated(attempt, Minimality::Clues)));
-        }
-        match redundant_clues(engine, puzzle, solution) {
-            Ok(clues) if clues.is_empty() => Ok(Some(generated(attempt, Minimality::Clues))),
-            Ok(_) => Ok(Some(generated(attempt, Minimality::Orbits))),
+        match self.minimality(engine, &attempt) {
+            Ok(minimality) => Ok(Ok(generated(attempt, minimality))),
             Err(EngineError::Stopped) => {
                 Err(GenerateError::Stopped(Some(generated(attempt, Minimality::Unknown).into())))
             }
             Err(error) => Err(error.into()),
         }
     }
+
+    fn minimality(
+        &self,
+        engine: &mut dyn Engine,
+        made: &Attempt,
+    ) -> Result<Minimality, EngineError> {
+        if self.options.pad || self.orbits.len() < self.rules.cell_count() {
+            for clue in made.puzzle.clues() {
+                if engine.solution_breaking(&made.puzzle, &made.solution, clue)?.is_none() {
+                    return Ok(if self.options.pad {
+                        Minimality::Padded
+                    } else {
+                        Minimality::Orbits
+                    });
+                }
+            }
+        }
+        Ok(Minimality::Clues)
+    }
 }
 
 fn generated(attempt: Attempt, minimality: Minimality) -> Generated {
     Generated { puzzle: attempt.puzzle, solution: attempt.solution, minimality }
-}
-
-fn remove_clues(engine: &mut dyn Engine, attempts: &mut [Attempt]) -> Result<(), EngineError> {
-    let mut open = attempts.iter_mut().collect_vec();
-    while !open.is_empty() {
-        let questions = open.iter().filter_map(|attempt| attempt.question()).collect_vec();
-        let answers = engine.needed_batch(&questions)?;
-        open.iter_mut().zip(answers).for_each(|(attempt, is_needed)| attempt.answer(is_needed));
-        open.retain(|attempt| attempt.question().is_some());
-    }
-    Ok(())
-}
-
-/// The wanted clue counts, or why no minimal puzzle has one of them.
-fn clue_counts(
-    rules: &Rules,
-    options: &GenerateOptions,
-    orbits: &[Vec<Cell>],
-) -> Result<RangeInclusive<usize>, String> {
-    let (min, max) = (options.min_clues.unwrap_or(0), options.max_clues.unwrap_or(usize::MAX));
-    let (size, cells) = (rules.size(), rules.cell_count());
-    if min > max {
-        return Err(format!("no puzzle has at least {min} and at most {max} clues"));
-    }
-    if min >= cells {
-        return Err(format!("no minimal puzzle has {min} clues: the board has {cells} cells"));
-    }
-    if max < size - 1 {
-        return Err(format!(
-            "no unique puzzle has at most {max} clues: its clues show all but one of the {size} digits"
-        ));
-    }
-    let mut is_sum = vec![false; cells + 1];
-    is_sum[0] = true;
-    for orbit in orbits {
-        (orbit.len()..=cells).rev().for_each(|sum| is_sum[sum] |= is_sum[sum - orbit.len()]);
-    }
-    if !is_sum[min..=max.min(cells)].contains(&true) {
-        return Err(format!(
-            "no pattern with symmetry {} has {min} to {max} clues",
-            options.symmetry
-        ));
-    }
-    Ok(min..=max)
 }
 
 /// The numbers of some attempts, one by one or in runs that share an engine's lanes. The runs grow

@@ -1,8 +1,10 @@
 //! Generated puzzles, checked again by other engines.
 
 use super::*;
+use crate::deduce::Grade;
 use crate::engine::{EngineKind, Removal, Verdict};
 use crate::model::Variant;
+use crate::search::minimal::redundant_clues;
 use crate::testing::{engine, rules};
 
 fn attempts(rules: &Rules, options: &GenerateOptions, numbers: Range<u64>) -> Vec<Generated> {

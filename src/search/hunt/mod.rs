@@ -1,4 +1,4 @@
-//! A heuristic search for minimal puzzles with few clues, or with many.
+//! A heuristic search for minimal puzzles with few clues, with many, or with a high rating.
 //!
 //! The hunt keeps a pool of unique puzzles, one of a class, and gives a turn to random ones of those
 //! with the best clue count. A turn swaps each clue for every other that keeps the puzzle unique.
@@ -25,6 +25,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod harder;
 mod moves;
 mod pool;
 mod request;
@@ -43,8 +44,10 @@ pub use request::{Goal, HuntError, HuntOptions};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::Engine;
+use crate::deduce::rating::Rater;
+use crate::engine::{Engine, Verdict};
 use crate::model::{Budget, Grid, Puzzle, Rules, Stopped};
+use crate::search::rate::Rating;
 use crate::symmetry::Group;
 
 /// A round has one turn for this many since the pool last got better, so that little is wasted on
@@ -64,6 +67,15 @@ pub struct Find {
     pub solution: Grid,
     /// Its canonical form.
     pub form: Puzzle,
+    /// Its ratings, in a hunt for the hardest.
+    pub rating: Option<Rating>,
+}
+
+impl Find {
+    /// What records and targets go by: its clues, or its ratings as one number.
+    fn score(&self) -> usize {
+        self.rating.as_ref().map_or(self.puzzle.clue_count(), harder::score_of)
+    }
 }
 
 /// The outcome of one turn, for [`Hunt::advance`].
@@ -90,7 +102,7 @@ pub(crate) struct HuntState {
     best_member: Option<(usize, u64)>,
     /// The value of `turns` just after a new class was last met.
     last_novelty: u64,
-    /// The clues of the best puzzle reported.
+    /// The score of the best puzzle reported.
     record: Option<usize>,
     /// The classes reported that meet the target.
     on_target: FxHashSet<Key>,
@@ -250,11 +262,11 @@ impl Hunt {
         for Haul { members, passed, finds } in hauls {
             self.state.admit(members, passed, &mut rng);
             for find in finds {
-                let is_record = self.is_record(&find.puzzle);
-                let is_new_on_target = self.meets_target(&find.puzzle)
-                    && self.state.on_target.insert(key_of(&find.form));
+                let is_record = self.is_record(find.score());
+                let is_new_on_target =
+                    self.is_on_target(&find) && self.state.on_target.insert(key_of(&find.form));
                 if is_record {
-                    self.state.record = Some(find.puzzle.clue_count());
+                    self.state.record = Some(find.score());
                 }
                 let is_wanted = (is_record || is_new_on_target) && self.is_news(&find.form);
                 news.extend(is_wanted.then_some(find));
@@ -264,9 +276,12 @@ impl Hunt {
         news
     }
 
-    /// The clues of the best puzzle reported.
-    pub(crate) fn record(&self) -> Option<usize> {
-        self.state.record
+    /// The best puzzle reported, in words.
+    pub(crate) fn record(&self) -> Option<String> {
+        self.state.record.map(|score| match self.options.goal {
+            Goal::Hardest => harder::in_words(score),
+            _ => format!("{score} clues"),
+        })
     }
 
     /// The turns of all finished rounds.
@@ -279,18 +294,44 @@ impl Hunt {
         self.state.turns.saturating_sub(self.state.last_novelty) >= PATIENCE
     }
 
-    /// Whether a puzzle has the target's number of clues, or a better one.
-    pub(crate) fn meets_target(&self, puzzle: &Puzzle) -> bool {
-        self.options.target.is_some_and(|target| self.rank(puzzle) <= self.rank_of(target))
+    /// Whether a find has the target's number of clues or depth, or a better one.
+    pub(crate) fn is_on_target(&self, find: &Find) -> bool {
+        self.meets_target(find.score())
     }
 
-    fn is_record(&self, puzzle: &Puzzle) -> bool {
-        self.state.record.is_none_or(|record| self.rank(puzzle) < self.rank_of(record))
+    /// [`Self::is_on_target`] for a puzzle that was found earlier.
+    pub(crate) fn was_on_target(
+        &self,
+        puzzle: &Puzzle,
+        engine: &mut dyn Engine,
+        budget: &Budget,
+    ) -> Result<bool, HuntError> {
+        if self.options.goal != Goal::Hardest || self.options.target.is_none() {
+            return Ok(self.meets_target(puzzle.clue_count()));
+        }
+        let Verdict::Unique(solution) = engine.check(puzzle)? else { return Ok(false) };
+        let depth = Rater::new(puzzle, &solution).depth(budget)?;
+        Ok(self.meets_target(harder::score(depth as usize, None)))
+    }
+
+    fn meets_target(&self, score: usize) -> bool {
+        self.options.target.is_some_and(|target| match self.options.goal {
+            Goal::Hardest => score >= harder::score(target, None),
+            _ => self.rank_of(score) <= self.rank_of(target),
+        })
+    }
+
+    fn is_record(&self, score: usize) -> bool {
+        self.state.record.is_none_or(|record| self.rank_of(score) < self.rank_of(record))
+    }
+
+    fn is_wanted(&self, score: usize) -> bool {
+        self.is_record(score) || self.meets_target(score)
     }
 
     /// Whether a member that may not be minimal is worth the engine's time to make it so.
     fn is_promising(&self, puzzle: &Puzzle) -> bool {
-        self.meets_target(puzzle)
+        self.meets_target(puzzle.clue_count())
             || self.state.best_member.is_none_or(|(best, _)| self.rank(puzzle) < best)
     }
 
@@ -299,10 +340,11 @@ impl Hunt {
         self.rank_of(puzzle.clue_count())
     }
 
-    fn rank_of(&self, clues: usize) -> usize {
+    fn rank_of(&self, score: usize) -> usize {
         match self.options.goal {
-            Goal::Fewest => clues,
-            Goal::Most => self.rules.cell_count().saturating_sub(clues),
+            Goal::Fewest => score,
+            Goal::Most => self.rules.cell_count().saturating_sub(score),
+            Goal::Hardest => usize::MAX - score,
         }
     }
 

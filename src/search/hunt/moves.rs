@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::pool::Key;
 use super::singles::Singles;
-use super::{Find, Goal, Haul, Hunt, HuntError};
+use super::{Find, Goal, Haul, Hunt, HuntError, harder};
 use crate::engine::{Engine, Verdict};
 use crate::model::{Budget, Clue, Grid, Puzzle, Stopped};
 use crate::search::generate::{GenerateOptions, Generator};
@@ -20,6 +20,7 @@ use crate::search::minimal::minimize;
 use crate::search::near::Neighbourhood;
 use crate::search::near::minimality::redundant_in_each;
 use crate::search::near::sieve::Sieve;
+use crate::search::rate::{RateOptions, rating};
 use crate::search::with;
 use crate::simd::Level;
 
@@ -81,14 +82,14 @@ impl Mover<'_> {
                 }
                 verdict => Err(HuntError::NotUnique { puzzle, verdict: verdict.name() }),
             },
-            (_, Goal::Fewest) => self.descend(&puzzle, *origin),
+            (_, Goal::Fewest | Goal::Hardest) => self.descend(&puzzle, *origin),
             (_, Goal::Most) => self.climb(&puzzle, *origin),
         }
     }
 
     /// Whether the members are minimal, or only as thin as singles allow.
     fn is_exact(&self) -> bool {
-        self.hunt.rules.size() <= LARGEST_MINIMAL || self.hunt.options.goal == Goal::Most
+        self.hunt.rules.size() <= LARGEST_MINIMAL || self.hunt.options.goal != Goal::Fewest
     }
 
     /// Takes in a minimal puzzle from outside the pool.
@@ -103,7 +104,7 @@ impl Mover<'_> {
             Singles::new(self.budget).thin(&mut member, &order)?;
         }
         if let Some(key) = self.if_new(&member)? {
-            self.join(key, &member, Origin::Newcomer);
+            self.join(key, &member, solution, Origin::Newcomer)?;
         }
         Ok(())
     }
@@ -117,7 +118,7 @@ impl Mover<'_> {
             let puzzles = swapped.iter().map(|(puzzle, _)| puzzle).collect_vec();
             Singles::new(self.budget).spare_in_each(&puzzles)?
         };
-        let mut joined = Vec::new();
+        let (mut joined, mut ranks) = (Vec::new(), Vec::new());
         for ((mut puzzle, solution), (mut key, mut origin), spare) in izip!(swapped, labels, spare)
         {
             if !spare.is_empty() {
@@ -126,8 +127,12 @@ impl Mover<'_> {
                 let Some(thinner) = self.if_new(&puzzle)? else { continue };
                 (key, origin) = (thinner, Origin::Newcomer);
             }
-            self.join(key, &puzzle, origin);
+            ranks.push(self.join(key, &puzzle, &solution, origin)?);
             joined.push((puzzle, solution));
+        }
+        if self.hunt.options.goal == Goal::Hardest {
+            let hardest = ranks.iter().position_min().map(|at| &joined[at]);
+            return hardest.map_or(Ok(()), |(puzzle, solution)| Ok(self.offer(puzzle, solution)?));
         }
         if self.is_exact() {
             joined.iter().try_for_each(|(puzzle, solution)| self.offer(puzzle, solution))?;
@@ -142,7 +147,9 @@ impl Mover<'_> {
 
     /// The unique puzzles of new classes that have one clue swapped for another.
     fn swaps(&mut self, puzzle: &Puzzle, origin: Origin) -> Result<Vec<Swap>, HuntError> {
-        let is_thorough = origin == Origin::Newcomer && self.is_exact();
+        // Skimming misses the swaps that are hard to solve.
+        let is_thorough = self.hunt.options.goal == Goal::Hardest
+            || (origin == Origin::Newcomer && self.is_exact());
         let (mut sieve, mut swaps) = (Sieve::new(Level::current(), self.budget), Vec::new());
         for removed in puzzle.clues().filter(|clue| origin != Origin::Added(clue.cell().index())) {
             let (base, wanted) = (puzzle.without(removed), |clue| clue != removed);
@@ -188,7 +195,7 @@ impl Mover<'_> {
         for cell in blanks.sample(&mut self.rng, LOOSENED) {
             let looser = with(puzzle, Clue::Given(cell, solution.digit(cell)));
             if let Some(key) = self.if_new(&looser)? {
-                self.join(key, &looser, Origin::Added(cell.index()));
+                self.join(key, &looser, &solution, Origin::Added(cell.index()))?;
             }
         }
         Ok(())
@@ -207,7 +214,7 @@ impl Mover<'_> {
             }
             for (puzzle, solution) in found {
                 if let Some(key) = self.if_new(&puzzle)? {
-                    self.join(key, &puzzle, origin);
+                    self.join(key, &puzzle, &solution, origin)?;
                     self.offer(&puzzle, &solution)?;
                 }
             }
@@ -221,16 +228,33 @@ impl Mover<'_> {
         Ok((!self.hunt.state.memory.contains(key) && self.met.insert(key)).then_some(key))
     }
 
-    fn join(&mut self, key: Key, puzzle: &Puzzle, origin: Origin) {
-        self.haul.members.push((key, self.hunt.rank(puzzle), Member(puzzle.to_string(), origin)));
+    /// Puts a puzzle forward for the pool, and gives its rank there.
+    fn join(
+        &mut self,
+        key: Key,
+        puzzle: &Puzzle,
+        solution: &Grid,
+        origin: Origin,
+    ) -> Result<usize, Stopped> {
+        let rank = match self.hunt.options.goal {
+            Goal::Hardest => harder::rank(puzzle, solution, self.budget)?,
+            _ => self.hunt.rank(puzzle),
+        };
+        self.haul.members.push((key, rank, Member(puzzle.to_string(), origin)));
+        Ok(rank)
     }
 
     /// Passes a minimal puzzle on, if the hunt may want to report it.
     fn offer(&mut self, minimal: &Puzzle, solution: &Grid) -> Result<(), Stopped> {
-        if self.hunt.is_record(minimal) || self.hunt.meets_target(minimal) {
+        let rated = || rating(minimal, solution, RateOptions::default(), self.budget);
+        let rating = (self.hunt.options.goal == Goal::Hardest).then(rated).transpose()?;
+        if rating.is_some_and(|rating| !rating.is_complete) {
+            return Err(Stopped);
+        }
+        if self.hunt.is_wanted(rating.as_ref().map_or(minimal.clue_count(), harder::score_of)) {
             let form = self.hunt.group.form(minimal, self.budget)?;
             let (puzzle, solution) = (minimal.clone(), solution.clone());
-            self.haul.finds.push(Find { puzzle, solution, form });
+            self.haul.finds.push(Find { puzzle, solution, form, rating });
         }
         Ok(())
     }

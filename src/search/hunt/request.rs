@@ -14,6 +14,8 @@ pub enum Goal {
     Fewest,
     /// Toward many clues.
     Most,
+    /// Toward a high [rating](crate::search::rate): the depth, and then the braid rating.
+    Hardest,
 }
 
 /// What to hunt for.
@@ -22,7 +24,8 @@ pub enum Goal {
 pub struct HuntOptions {
     /// The direction.
     pub goal: Goal,
-    /// Besides the records, report every class with this many clues or better.
+    /// Besides the records, report every class with this many clues or better, or for the hardest
+    /// some with this depth or more.
     pub target: Option<usize>,
     /// Unique puzzles to start from. With none, the hunt starts from a random one. Their classes are
     /// not reported.
@@ -40,6 +43,9 @@ impl HuntOptions {
         }
         if self.starts.iter().any(Puzzle::is_pencilmark) {
             return Err(StartError::Pencilmarks.into());
+        }
+        if let (Goal::Hardest, Err(cause)) = (self.goal, rules.regions_only()) {
+            return Err(HuntError::Impossible(format!("no puzzle can be rated: {cause}")));
         }
         let size = rules.size();
         let cause = match (self.goal, self.target) {

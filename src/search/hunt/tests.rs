@@ -52,7 +52,7 @@ fn hunts_reach_the_known_extremes_with_minimal_puzzles() {
     for (rules, goal, target) in cases {
         let mut hunt = hunt_for(&rules, goal, target);
         let finds = until(&mut hunt, |hunt| hunt.state.on_target.len() > 0);
-        assert_eq!(hunt.record(), Some(target));
+        assert_eq!(hunt.state.record, Some(target));
         assert_minimal(&finds, EngineKind::Varisat);
     }
 }

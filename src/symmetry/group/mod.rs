@@ -1,6 +1,7 @@
 //! The symmetries of some rules.
 
 mod images;
+mod random;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};

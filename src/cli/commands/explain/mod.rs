@@ -82,6 +82,10 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         |checker, records, answers| {
             for record in records {
                 let explanation = deduce::explain(&record.puzzle, using, &context.budget);
+                if let deduce::Outcome::Refused(cause) = &explanation.outcome {
+                    answers.fault(record, format_args!("it cannot be explained: {cause}"));
+                    continue;
+                }
                 report(&args, checker, record, &explanation, answers);
                 let ending = (explanation.grade(), ending(&explanation).0);
                 *tally.lock().expect("no thread panics").entry(ending).or_default() += 1;
