@@ -1,36 +1,24 @@
 //! What the program says about itself, and what the README says about it.
 
-use crate::support::{arg, cluesat, command};
+use crate::support::{Run, arg, cluesat, command, words};
 
-/// Runs each `$` line of the README's `console` blocks in one empty folder, and compares what it
-/// prints on standard output. A line of `…` stands for the rest.
 #[cfg(unix)]
 #[test]
 fn the_readme_examples_print_what_they_show() {
-    let blocks = include_str!("../../README.md").split("```console").skip(1);
-    let examples =
-        blocks.flat_map(|block| block.split("```").next().unwrap().split("\n$ ").skip(1));
     let folder = tempfile::tempdir().unwrap();
-    let programs = std::path::Path::new(env!("CARGO_BIN_EXE_cluesat")).parent().unwrap();
-    let path = format!("{}:{}", arg(programs), std::env::var("PATH").unwrap());
-    let (mut variables, mut ran) = (String::new(), 0);
-    for example in examples {
-        let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
-        if line.starts_with("P=") {
-            variables = format!("{line};");
-            continue;
-        }
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &format!("{variables}{line}")]).env("PATH", &path).current_dir(&folder);
-        let run = crate::support::Run::from(shell.output().unwrap());
-        assert!(matches!(run.code, Some(0 | 1)), "{line}: {}", run.stderr);
-        match shown.trim_end().strip_suffix('…') {
-            Some(start) => assert_eq!(run.stdout.get(..start.len()), Some(start), "{line}"),
-            None => assert_eq!(run.stdout.trim_end(), shown.trim_end(), "{line}"),
-        }
-        ran += 1;
+    assert!(crate::support::follow_page(include_str!("../../README.md"), folder.path()) >= 3);
+}
+
+#[test]
+fn the_readmes_main_command_writes_json_and_dimacs() {
+    let mut lines = include_str!("../../README.md").lines();
+    let line = lines.find_map(|line| line.trim().strip_prefix("cargo run --release -- ")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let run = command(&words(line)).current_dir(&folder).output().unwrap();
+    assert_eq!(Run::from(run).exits(0).lines().len(), 36);
+    for name in ["summary.json", "puzzles.jsonl", "cnf/000036.cnf"] {
+        assert!(folder.path().join("results").join(name).exists(), "{name}");
     }
-    assert!(ran >= 3);
 }
 
 #[test]

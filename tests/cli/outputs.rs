@@ -12,7 +12,7 @@ use cluesat::store::{self, FolderLock};
 use itertools::Itertools;
 use tempfile::TempDir;
 
-use crate::support::{Run, command, words};
+use crate::support::{Run, arg, command, words};
 
 /// A quick run of each command, on the files of [`FILES`] and [`MADE`]. The cases below work out the
 /// rest from its help. A command that is missing here fails `every_command_has_a_row`.
@@ -312,7 +312,7 @@ fn a_closed_pipe_ends_a_run_only_if_it_is_the_one_product() {
             let [mut read, mut unread] = [read.files(), unread.files()];
             // What an experiment writes has its times, and checkpoints come by the clock.
             for files in [&mut read, &mut unread] {
-                files.retain(|name, _| !name.ends_with("checkpoint.previous.json"));
+                files.retain(|name, _| !arg(name).contains("checkpoint"));
                 files.values_mut().filter(|_| line.starts_with("experiment")).for_each(Vec::clear);
             }
             assert!(read == unread, "{line}");

@@ -15,6 +15,7 @@ mod solvers;
 #[path = "../support/mod.rs"]
 mod support;
 mod symmetry;
+mod tutorial;
 
 /// The path of a file of the corpus.
 fn corpus(name: &str) -> String {

@@ -49,3 +49,13 @@ fn a_census_through_slurm_gives_the_uninterrupted_result() {
         assert_eq!(fs::read_to_string(merged).unwrap(), fs::read_to_string(expected).unwrap());
     }
 }
+
+#[test]
+fn an_experiment_runs_through_slurm() {
+    let root = tempfile::tempdir().unwrap();
+    let (spec, array) = (root.path().join("spec.json"), root.path().join("array"));
+    let text = r#"{"puzzles": [{"name": "a", "count": 7}], "engines": ["varisat"], "timeout": 60, "seed": 1}"#;
+    fs::write(&spec, text).unwrap();
+    submit(&array, &["experiment", arg(&spec)], &[]);
+    assert!(fs::read_to_string(array.join("merged/table.md")).unwrap().contains("7/7"));
+}

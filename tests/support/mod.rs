@@ -39,6 +39,46 @@ pub fn cluesat_with_small_disk(args: &[&str]) -> Run {
     Command::new("sh").args(limited).args(args).output().unwrap().into()
 }
 
+/// Does in a folder what a page of the manual says, and gives the number of commands.
+///
+/// A block with a `title=` is saved under that name. Each `$` line of a `console` block is run, and has
+/// to print what follows it on standard output. A line of `…` stands for the rest.
+#[cfg(unix)]
+pub fn follow_page(page: &str, folder: &std::path::Path) -> usize {
+    let programs = std::path::Path::new(env!("CARGO_BIN_EXE_cluesat")).parent().unwrap();
+    let path = format!("{}:{}", arg(programs), std::env::var("PATH").unwrap());
+    let trimmed =
+        |text: &str| text.lines().map(|line| format!("{}\n", line.trim_end())).collect::<String>();
+    let (mut variables, mut ran) = (String::new(), 0);
+    for block in page.split("```").skip(1).step_by(2) {
+        let (info, text) = block.split_once('\n').unwrap();
+        if let Some((_, name)) = info.split_once("title=") {
+            std::fs::write(folder.join(name), text).unwrap();
+        }
+        for example in block.split("\n$ ").skip(1).filter(|_| info == "console") {
+            let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
+            if line.starts_with("P=") {
+                variables = format!("{line};");
+                continue;
+            }
+            let mut shell = Command::new("sh");
+            shell
+                .args(["-c", &format!("{variables}{line}")])
+                .env("PATH", &path)
+                .current_dir(folder);
+            let run = Run::from(shell.output().unwrap());
+            assert!(matches!(run.code, Some(0 | 1)), "{line}: {}", run.stderr);
+            let printed = trimmed(&run.stdout);
+            match shown.trim_end().strip_suffix('…') {
+                Some(start) => assert_eq!(printed.get(..start.len()), Some(start), "{line}"),
+                None => assert_eq!(printed.trim_end(), shown.trim_end(), "{line}"),
+            }
+            ran += 1;
+        }
+    }
+    ran
+}
+
 /// The arguments of a command line that needs no quotes.
 pub fn words(line: &str) -> Vec<&str> {
     line.split_whitespace().collect()

@@ -18,6 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
+    context.set_format("sh");
     let mut output = context.output()?;
     let mut command = Arguments::command();
     output.print_with(|page| {

@@ -8,7 +8,7 @@ use crate::cli::status::Failure;
 pub const RULES: &[&str] = &["--size", "--box", "--variant", "--rules"];
 pub const READING: &[&str] = &["--format", "--alphabet", "--column"];
 const SOLVER: &[&str] = &["--engine", "--solver-cmd"];
-const ENCODING: &[&str] = &["--encoding", "--amo", "--clues", "--keep-duplicates"];
+const ENCODING: &[&str] = &["--encoding", "--amo", "--sums", "--clues", "--keep-duplicates"];
 
 /// When flags have no effect. An argument is named alone, or with one of its values after a space.
 enum When {
