@@ -30,7 +30,11 @@ pub fn sync_folder(folder: &Path) -> Result<(), FileError> {
 
 /// Waits until the disk has these files, and the names of the folders that hold them.
 pub fn sync_files(paths: impl IntoIterator<Item = PathBuf>) -> Result<(), FileError> {
-    let mut folders = Vec::new();
+    let (paths, mut folders) = (Vec::from_iter(paths), Vec::new());
+    #[cfg(target_os = "linux")]
+    if paths.len() > FEW_FILES {
+        return sync_file_systems(&paths);
+    }
     for path in paths {
         let file = File::options().read(true).write(cfg!(windows)).open(&path);
         file.and_then(|file| file.sync_data()).map_err(FileError::at(&path))?;
@@ -38,6 +42,24 @@ pub fn sync_files(paths: impl IntoIterator<Item = PathBuf>) -> Result<(), FileEr
         folders.dedup();
     }
     folders.iter().unique().try_for_each(|folder| sync_folder(folder))
+}
+
+/// Each sync of a file waits for the disk, so past this many one sync of everything is quicker.
+#[cfg(target_os = "linux")]
+const FEW_FILES: usize = 32;
+
+#[cfg(target_os = "linux")]
+fn sync_file_systems(paths: &[PathBuf]) -> Result<(), FileError> {
+    use std::os::fd::AsRawFd;
+    use std::os::unix::fs::MetadataExt;
+
+    let device = |path: &&PathBuf| fs::metadata(path).map(|metadata| metadata.dev()).ok();
+    paths.iter().unique_by(device).try_for_each(|path| {
+        let file = File::open(path).map_err(FileError::at(path))?;
+        // SAFETY: the descriptor is open, and the call takes nothing else.
+        let has_failed = unsafe { libc::syncfs(file.as_raw_fd()) } != 0;
+        if has_failed { Err(FileError::at(path)(io::Error::last_os_error())) } else { Ok(()) }
+    })
 }
 
 /// Makes a folder and any that are missing above it, so that they outlast a power cut.
@@ -60,6 +82,20 @@ pub fn file_names(folder: &Path) -> Result<Vec<String>, FileError> {
     };
     let names = names.map_err(FileError::at(folder))?.into_iter();
     Ok(names.filter(|name| !name.starts_with(SCRATCH_PREFIX)).sorted().collect())
+}
+
+/// A free name beside a file or folder for results that are not whole: `NAME.partial`, or else
+/// `NAME.2.partial` and so on. An earlier one may hold more, or be the run's input, so it stays.
+pub fn partial_name(path: &Path) -> PathBuf {
+    let named =
+        path.file_name().map_or_else(|| path.canonicalize(), |_| Ok(path.components().collect()));
+    let path = named.unwrap_or_else(|_| path.to_owned());
+    let name = |number: u64| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(if number == 1 { ".partial".into() } else { format!(".{number}.partial") });
+        PathBuf::from(name)
+    };
+    (1..).map(name).find(|name| name.symlink_metadata().is_err()).expect("some name is free")
 }
 
 /// Whether two paths lead to one file or folder, or will once it is made.

@@ -34,7 +34,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use atomic::is_being_written;
 pub use atomic::{AtomicFile, abandon_unfinished_files, write_file, write_json};
 pub use compression::{Compression, Compressor, decompress};
-pub use folder::{create_folder, file_names, is_same_file, sync_files, sync_folder};
+pub use folder::{create_folder, file_names, is_same_file, partial_name, sync_files, sync_folder};
 pub use lock::FolderLock;
 pub use stream::{Stream, longest_wait, read};
 

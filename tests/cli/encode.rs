@@ -191,6 +191,9 @@ fn many_puzzles_go_to_a_folder_with_an_index() {
     assert_eq!(index(&folder)["complete"], true);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 
+    export(format!("{UNIQUE}\n").repeat(40)).exits(0);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 41);
+
     fs::write(folder.join("index.json"), "mine").unwrap();
     export(UNIQUE.into()).exits(2).says("did not write");
 }

@@ -351,6 +351,7 @@ fn a_flag_that_would_have_no_effect_is_refused() {
         "search hunt --size 4 --format line",
         "play --resume game.json --size 4",
         "man --json",
+        "search near one.txt --stats",
     ] {
         desk.run(line).exits(2).says("has no effect");
     }

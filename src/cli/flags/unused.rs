@@ -7,6 +7,8 @@ use crate::cli::status::Failure;
 
 pub const RULES: &[&str] = &["--size", "--box", "--variant", "--rules"];
 pub const READING: &[&str] = &["--format", "--alphabet", "--column"];
+/// Only the searches that scan grids count their effort.
+const STATS: &[&str] = &["--stats"];
 const SOLVER: &[&str] = &["--engine", "--solver-cmd"];
 const ENCODING: &[&str] = &["--encoding", "--amo", "--sums", "--clues", "--keep-duplicates"];
 
@@ -14,6 +16,7 @@ const ENCODING: &[&str] = &["--encoding", "--amo", "--sums", "--clues", "--keep-
 enum When {
     Always,
     With(&'static str),
+    /// It may name several, with `or` between.
     Without(&'static str),
 }
 use When::{Always, With, Without};
@@ -31,12 +34,19 @@ const UNUSED: &[(&str, &[&str], When)] = &[
     ("explain", READING, With("--steps")),
     ("explain", RULES, With("--steps")),
     ("explain", &["--brief"], With("--steps")),
+    ("grids", STATS, Always),
     ("man", &["--json"], Always),
     ("man", &["--output"], With("--out")),
     ("play", &["--json", "--output"], Always),
     ("play", READING, Without("INPUT")),
     ("play", RULES, With("--resume")),
-    ("search hunt", READING, Without("INPUT")),
+    ("search hunt", READING, Without("INPUT or --known")),
+    ("search hunt", STATS, Always),
+    ("search near", STATS, Always),
+    ("search pattern", STATS, Always),
+    ("search unavoidable", STATS, Always),
+    ("search unsat", STATS, Always),
+    ("validate", READING, Without("INPUT")),
 ];
 
 pub fn refuse_unused(invocation: &Invocation) -> Result<(), Failure> {
@@ -52,7 +62,7 @@ pub fn refuse_unused(invocation: &Invocation) -> Result<(), Failure> {
         let circumstance = match when {
             Always => format!("on `{command}`"),
             With(other) if holds(other) => format!("with {other}"),
-            Without(other) if !holds(other) => format!("without {other}"),
+            Without(other) if !other.split(" or ").any(holds) => format!("without {other}"),
             _ => continue,
         };
         return Err(Failure::error(format_args!("{flag} has no effect {circumstance}")));

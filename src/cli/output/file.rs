@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::cli::status::note;
-use cluesat::store::{AtomicFile, Compression, Compressor, FileError};
+use cluesat::store::{AtomicFile, Compression, Compressor, FileError, partial_name};
 
 /// Whether the file has something that is of use without the rest.
 static IS_WORTH_KEEPING: AtomicBool = AtomicBool::new(false);
@@ -69,14 +69,4 @@ pub fn rescue() {
     {
         note(format_args!("error: {error}"));
     }
-}
-
-/// An earlier partial file may hold more, or be this run's input, so it stays.
-fn partial_name(path: &Path) -> PathBuf {
-    let name = |number: u64| {
-        let mut name = path.as_os_str().to_owned();
-        name.push(if number == 1 { ".partial".into() } else { format!(".{number}.partial") });
-        PathBuf::from(name)
-    };
-    (1..).map(name).find(|name| name.symlink_metadata().is_err()).expect("some name is free")
 }

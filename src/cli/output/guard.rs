@@ -25,7 +25,8 @@ pub fn refuse_overlap(invocation: &Invocation, rewrites_input: bool) -> Result<(
             continue;
         };
         let is_exempt = |name: &str| {
-            [flag, allowed].contains(&name)
+            // An experiment knows which files of `--data` it reads, and protects those.
+            [flag, allowed, "--data"].contains(&name)
                 || (rewrites_input && ["INPUT", "standard input"].contains(&name))
         };
         for (name, other) in paths(invocation).filter(|(name, _)| !is_exempt(name)) {
@@ -39,7 +40,8 @@ fn paths(invocation: &Invocation) -> impl Iterator<Item = (&str, PathBuf)> {
     let named = invocation.arguments.iter().flat_map(|argument| {
         let paths: Vec<PathBuf> = if argument.name == "--solver-cmd" {
             let words = |line: &std::ffi::OsString| shell_words::split(&line.to_string_lossy());
-            argument.values.iter().flat_map(words).flatten().map(PathBuf::from).collect()
+            let words = argument.values.iter().flat_map(words).flatten();
+            words.map(PathBuf::from).filter(|path| path.is_file()).collect()
         } else {
             argument.values.iter().filter(|_| argument.has_paths).map(PathBuf::from).collect()
         };
