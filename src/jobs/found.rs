@@ -1,15 +1,15 @@
 //! The results of searches as typed values. Stored and fresh ones alike are made from their rows.
 
-use super::Row;
+use super::ResultRow;
 use crate::model::{CellSet, Grid, Puzzle};
 use crate::search::grids::GridClass;
 use crate::search::unavoidable::UnavoidableSet;
 use crate::symmetry::Count;
 
-/// A kind of result that a [`Row`] can hold.
+/// A kind of result that a [`ResultRow`] can hold.
 pub trait FromRow: Sized {
     /// The result, unless the row is of another kind.
-    fn from_row(row: &Row) -> Option<Self>;
+    fn from_row(row: &ResultRow) -> Option<Self>;
 }
 
 /// The input that a result comes from.
@@ -73,7 +73,7 @@ pub struct FoundSet {
     pub origin: Origin,
 }
 
-impl Row {
+impl ResultRow {
     fn puzzle(&self, key: &str) -> Option<Puzzle> {
         Puzzle::parse(self.rules(), self.text(key)?).ok()
     }
@@ -95,14 +95,14 @@ impl Row {
     }
 }
 
-impl FromRow for Row {
-    fn from_row(row: &Row) -> Option<Self> {
+impl FromRow for ResultRow {
+    fn from_row(row: &ResultRow) -> Option<Self> {
         Some(row.clone())
     }
 }
 
 impl FromRow for FoundPuzzle {
-    fn from_row(row: &Row) -> Option<Self> {
+    fn from_row(row: &ResultRow) -> Option<Self> {
         Some(Self {
             puzzle: row.puzzle("puzzle")?,
             solution: row.grid("solution"),
@@ -114,7 +114,7 @@ impl FromRow for FoundPuzzle {
 }
 
 impl FromRow for Bounds {
-    fn from_row(row: &Row) -> Option<Self> {
+    fn from_row(row: &ResultRow) -> Option<Self> {
         Some(Self {
             grid: row.grid("grid")?,
             lower: row.number("lower")?,
@@ -126,7 +126,7 @@ impl FromRow for Bounds {
 }
 
 impl FromRow for FoundSet {
-    fn from_row(row: &Row) -> Option<Self> {
+    fn from_row(row: &ResultRow) -> Option<Self> {
         let (grid, other) = (row.grid("grid")?, row.grid("other")?);
         let cells: CellSet = grid.difference(&other);
         Some(Self { grid, set: UnavoidableSet { cells, other }, origin: row.origin()? })
@@ -134,7 +134,7 @@ impl FromRow for FoundSet {
 }
 
 impl FromRow for GridClass {
-    fn from_row(row: &Row) -> Option<Self> {
+    fn from_row(row: &ResultRow) -> Option<Self> {
         let (automorphisms, orbit) = (row.count("automorphisms")?, row.count("orbit")?.0);
         Some(Self { grid: row.grid("grid")?, automorphisms, orbit })
     }

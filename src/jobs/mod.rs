@@ -70,7 +70,7 @@ pub use generate::{Generate, GenerateEnd};
 pub use observer::Observer;
 pub use ordered::in_order;
 pub use rate::Rate;
-pub use row::Row;
+pub use row::ResultRow;
 #[cfg(fuzzing)]
 pub use run::Checkpoint;
 pub use searches::{

@@ -18,12 +18,12 @@ use crate::model::{Grid, Puzzle, Rules};
 /// | `image_of` | It is counted as no class of its own, and gets no formula. |
 /// | `puzzle`, with `solution` or `grid` | Its uniqueness formula goes into the result folder. |
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Row {
+pub struct ResultRow {
     rules: Rules,
     fields: Map<String, Value>,
 }
 
-impl Row {
+impl ResultRow {
     /// A row that starts with `puzzle` and `clues`.
     pub(super) fn of_puzzle(puzzle: &Puzzle) -> Self {
         Self::new(puzzle.rules(), "puzzle", puzzle).with("clues", puzzle.clue_count())

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 
-use super::descent::{Descent, Exit, Least, Tree};
+use super::descent::{Descent, Exit, ImageTree, Least};
 use super::reading::Reading;
 use super::refine::{Stabilisers, stabilisers};
 use super::relabellings::Relabellings;
@@ -104,7 +104,7 @@ struct Walk<'a, R: Reading> {
     descent: Descent<'a, R::Value>,
 }
 
-impl<'a, R: Reading> Tree<'a> for Walk<'a, R> {
+impl<'a, R: Reading> ImageTree<'a> for Walk<'a, R> {
     type Value = R::Value;
 
     fn descent(&mut self) -> &mut Descent<'a, R::Value> {

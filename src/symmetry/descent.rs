@@ -132,7 +132,7 @@ impl<'a, V: Copy + Ord> Descent<'a, V> {
 }
 
 /// A search tree.
-pub(super) trait Tree<'a>: Sized {
+pub(super) trait ImageTree<'a>: Sized {
     type Value: Copy + Ord;
 
     fn descent(&mut self) -> &mut Descent<'a, Self::Value>;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Board, Page};
+use super::{Page, Printable};
 use crate::cli::status::Status;
 use cluesat::engine::Effort;
 use cluesat::format::{Alphabet, Record, printable};
@@ -27,7 +27,7 @@ impl Line<'_> {
     }
 
     /// A JSON field that holds a board.
-    pub fn board(mut self, key: &str, board: &impl Board) -> Self {
+    pub fn board(mut self, key: &str, board: &impl Printable) -> Self {
         if self.page.json {
             self.key(key);
             self.quoted(board);
@@ -36,7 +36,7 @@ impl Line<'_> {
     }
 
     /// A JSON field that holds an array of boards.
-    pub fn boards(mut self, key: &str, boards: &[&impl Board]) -> Self {
+    pub fn boards(mut self, key: &str, boards: &[&impl Printable]) -> Self {
         if self.page.json {
             self.key(key);
             self.page.text.push(b'[');
@@ -83,13 +83,13 @@ impl Line<'_> {
         }
     }
 
-    fn quoted(&mut self, board: &impl Board) {
+    fn quoted(&mut self, board: &impl Printable) {
         self.page.text.push(b'"');
         self.spell(board);
         self.page.text.push(b'"');
     }
 
-    pub(super) fn spell(&mut self, board: &impl Board) {
+    pub(super) fn spell(&mut self, board: &impl Printable) {
         let start = self.page.text.len();
         board.spell_into(&mut self.page.text);
         self.alphabet.respell(&mut self.page.text[start..]);

@@ -1,15 +1,15 @@
 //! Results and errors laid out as text, ready to be printed.
 
-mod board;
 mod line;
+mod printable;
 
 use std::fmt::Display;
 use std::io::Write;
 
 use serde::Serialize;
 
-pub use self::board::{Board, symbols_unlike_numbers};
 pub use self::line::Line;
+pub use self::printable::{Printable, symbols_unlike_numbers};
 use super::status::Status;
 use cluesat::format::{Alphabet, ReadError, Record, alphabet_line, needs_header, write_json};
 use cluesat::model::Rules;
@@ -50,19 +50,29 @@ impl Page {
     }
 
     /// Starts a result about an input record: a JSON object or a plain line, led by `board`.
-    pub fn result<'a>(&'a mut self, record: &'a Record, key: &str, board: &impl Board) -> Line<'a> {
+    pub fn result<'a>(
+        &'a mut self,
+        record: &'a Record,
+        key: &str,
+        board: &impl Printable,
+    ) -> Line<'a> {
         let mut line = self.start(record.alphabet, key, board);
         line.record = Some(record);
         line
     }
 
     /// Starts a result that comes from no input record.
-    pub fn new_result<'a>(&'a mut self, key: &str, board: &impl Board) -> Line<'a> {
+    pub fn new_result<'a>(&'a mut self, key: &str, board: &impl Printable) -> Line<'a> {
         self.start(Alphabet::default(), key, board)
     }
 
     /// Starts a result in a given alphabet.
-    pub fn start<'a>(&'a mut self, alphabet: Alphabet, key: &str, board: &impl Board) -> Line<'a> {
+    pub fn start<'a>(
+        &'a mut self,
+        alphabet: Alphabet,
+        key: &str,
+        board: &impl Printable,
+    ) -> Line<'a> {
         let (rules, size) = (board.rules(), board.rules().size());
         if self.json {
             self.text.extend(br#"{"type":"result""#);

@@ -3,21 +3,21 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::cli::page::{Board, Page};
+use crate::cli::page::{Page, Printable};
 use cluesat::format::{Alphabet, printable};
-use cluesat::jobs::Row;
+use cluesat::jobs::ResultRow;
 use cluesat::model::Rules;
 
 const BOARD_FIELDS: [&str; 6] = ["puzzle", "grid", "solution", "canonical", "image_of", "other"];
 
-pub fn lay_out(page: &mut Page, row: Row, alphabet: Alphabet) {
+pub fn lay_out(page: &mut Page, row: ResultRow, alphabet: Alphabet) {
     if page.json { json_row(page, &row, alphabet) } else { plain_row(page, &row, alphabet) }
 }
 
 /// A board of a row.
 struct Spelled<'a>(&'a Rules, &'a str);
 
-impl Board for Spelled<'_> {
+impl Printable for Spelled<'_> {
     fn rules(&self) -> &Rules {
         self.0
     }
@@ -31,7 +31,7 @@ impl Board for Spelled<'_> {
     }
 }
 
-fn json_row(page: &mut Page, row: &Row, alphabet: Alphabet) {
+fn json_row(page: &mut Page, row: &ResultRow, alphabet: Alphabet) {
     let (key, lead) = row.lead();
     let line = page.start(alphabet, key, &Spelled(row.rules(), lead));
     row.fields().iter().skip(1).fold(line, |line, (key, value)| match value.as_str() {
@@ -42,7 +42,7 @@ fn json_row(page: &mut Page, row: &Row, alphabet: Alphabet) {
     });
 }
 
-fn plain_row(page: &mut Page, row: &Row, alphabet: Alphabet) {
+fn plain_row(page: &mut Page, row: &ResultRow, alphabet: Alphabet) {
     let field = |key| row.fields().get(key).filter(|value| !value.is_null());
     let name = row.text("name").map(|name| format!("# {}", printable(name)));
     if let Some(Value::Array(cells)) = field("cells") {

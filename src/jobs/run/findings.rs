@@ -4,14 +4,14 @@ use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tally;
-use crate::jobs::Row;
+use crate::jobs::ResultRow;
 use crate::model::Rules;
 
 pub(super) struct Findings {
     pub rows: u64,
     pub tally: Tally,
     /// The first rows that each stand for a class of puzzles.
-    pub first_classes: Vec<Row>,
+    pub first_classes: Vec<ResultRow>,
     max_classes: usize,
     forms: FxHashMap<Rules, FxHashSet<Box<str>>>,
 }
@@ -28,7 +28,7 @@ impl Findings {
     }
 
     /// Counts a row, unless an earlier one had its canonical form.
-    pub fn admit(&mut self, row: &Row) -> bool {
+    pub fn admit(&mut self, row: &ResultRow) -> bool {
         if let Some(form) = row.text("canonical")
             && !self.forms.entry(row.rules().clone()).or_default().insert(form.into())
         {

@@ -9,7 +9,7 @@ use super::log::Log;
 use super::stored::{LOG_NAME, StoredRows};
 use super::{Checkpoint, Identity};
 use crate::encode::{EncodeOptions, Encoder, Question};
-use crate::jobs::{JobError, Row};
+use crate::jobs::{JobError, ResultRow};
 use crate::model::{BoardError, Grid, Puzzle};
 use crate::store::{self, AtomicFile, FileError, FolderLock};
 
@@ -58,7 +58,7 @@ impl ResultFolder {
     }
 
     /// Makes `cnf/` hold the formula of each row's puzzle, and no numbered formula besides.
-    pub fn write_formulas(&self, rows: &[Row]) -> Result<(), JobError> {
+    pub fn write_formulas(&self, rows: &[ResultRow]) -> Result<(), JobError> {
         let folder = self.path.join(FORMULAS_NAME);
         store::create_folder(&folder)?;
         let number = |name: &str| name.strip_suffix(".cnf")?.parse::<usize>().ok();
@@ -77,7 +77,7 @@ impl ResultFolder {
     }
 }
 
-fn encoder(row: &Row) -> Result<Encoder, BoardError> {
+fn encoder(row: &ResultRow) -> Result<Encoder, BoardError> {
     let puzzle = Puzzle::parse(row.rules(), row.text("puzzle").unwrap_or_default())?;
     let question = match row.text("solution").or(row.text("grid")) {
         Some(solution) => Question::Unique(Grid::parse(row.rules(), solution)?),

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::Run;
 use crate::format::ReadError;
 use crate::jobs::observer::stop_if;
-use crate::jobs::{JobError, Observer, Row, Settings, Storage, Summary};
+use crate::jobs::{JobError, Observer, ResultRow, Settings, Storage, Summary};
 use crate::model::Rules;
 
 /// Everything that a search's results depend on. A folder is resumed, and shards are merged, only
@@ -46,7 +46,7 @@ impl Identity {
         self,
         settings: &Settings,
         storage: &Storage,
-        observer: &mut dyn Observer<Row>,
+        observer: &mut dyn Observer<ResultRow>,
         search: impl FnOnce(&mut Run, &Settings) -> Result<(), JobError>,
     ) -> Result<Summary, JobError> {
         self.faults.iter().try_for_each(|fault| stop_if(observer.fault(fault)))?;

@@ -23,7 +23,7 @@ use serde_json::{Map, Value};
 use super::TaskId;
 use super::stored::{self, BUFFER_BYTES, LOG_NAME, LogMark, StoredRows};
 use crate::format::needs_header;
-use crate::jobs::{JobError, Row};
+use crate::jobs::{JobError, ResultRow};
 use crate::model::Rules;
 use crate::store::{FileError, write_file};
 
@@ -36,8 +36,8 @@ pub(super) struct Log {
     /// All the rows in order.
     end: LogMark,
     /// Each early row and its line, by their place among the early rows.
-    early: BTreeMap<usize, (Row, Vec<u8>)>,
-    /// The places of the early rows by [`Row::identity`].
+    early: BTreeMap<usize, (ResultRow, Vec<u8>)>,
+    /// The places of the early rows by [`ResultRow::identity`].
     places: FxHashMap<String, Vec<usize>>,
     gap: Range<u64>,
     /// Whether the gap holds rows that are no longer early, so that an append would double them.
@@ -110,12 +110,12 @@ impl Log {
         Some(self.gap.clone()).filter(|gap| !gap.is_empty() && gap.start < mark.bytes)
     }
 
-    pub fn early_rows(&self) -> impl Iterator<Item = &Row> {
+    pub fn early_rows(&self) -> impl Iterator<Item = &ResultRow> {
         self.early.values().map(|(row, _)| row)
     }
 
     /// The early row that `row` would take the place of.
-    pub fn early_twin(&self, row: &Row) -> Option<&Row> {
+    pub fn early_twin(&self, row: &ResultRow) -> Option<&ResultRow> {
         Some(&self.early[self.places.get(&row.identity())?.last()?].0)
     }
 
@@ -126,7 +126,7 @@ impl Log {
     }
 
     /// Adds the next row in order. `task` is what a merge orders the rows of shards by.
-    pub fn append(&mut self, row: &Row, task: Option<TaskId>) -> Result<(), FileError> {
+    pub fn append(&mut self, row: &ResultRow, task: Option<TaskId>) -> Result<(), FileError> {
         if !self.early.is_empty()
             && let Some(place) = self.places.get_mut(&row.identity()).and_then(Vec::pop)
         {

@@ -31,14 +31,14 @@ pub(super) use self::stored::StoredRows;
 pub(super) use self::tally::Tally;
 pub(super) use self::tasks::{Harvest, Task, TaskId};
 use super::observer::stop_if;
-use super::{JobError, Observer, Row, Shard, Storage, Summary, fresh_seed};
+use super::{JobError, Observer, ResultRow, Shard, Storage, Summary, fresh_seed};
 
 /// Saves come early and then ever further apart, so that a kill loses little and a week costs little.
 const SAVE_GAPS: (Duration, Duration) = (Duration::from_millis(100), Duration::from_secs(5));
 
 /// A search in progress.
 pub(super) struct Run<'a> {
-    observer: &'a mut dyn Observer<Row>,
+    observer: &'a mut dyn Observer<ResultRow>,
     /// Whether the observer has refused a row, and so wants no other.
     has_had_enough: bool,
     folder: Option<ResultFolder>,
@@ -58,7 +58,7 @@ impl<'a> Run<'a> {
     fn start(
         identity: &Identity,
         storage: &Storage,
-        observer: &'a mut dyn Observer<Row>,
+        observer: &'a mut dyn Observer<ResultRow>,
     ) -> Result<Self, JobError> {
         let (search, shard) = (identity.search.clone(), storage.shard);
         let seed = identity.is_seeded.then(|| identity.seed.unwrap_or_else(fresh_seed));
@@ -121,12 +121,12 @@ impl<'a> Run<'a> {
     }
 
     /// The stored rows that come after the last mark of an earlier run, and have not been emitted again.
-    pub fn early_rows(&self) -> impl Iterator<Item = &Row> {
+    pub fn early_rows(&self) -> impl Iterator<Item = &ResultRow> {
         self.folder.iter().flat_map(|folder| folder.log.early_rows())
     }
 
     /// The early row that `row` would take the place of.
-    pub fn early_twin(&self, row: &Row) -> Option<&Row> {
+    pub fn early_twin(&self, row: &ResultRow) -> Option<&ResultRow> {
         self.folder.as_ref()?.log.early_twin(row)
     }
 
@@ -153,7 +153,7 @@ impl<'a> Run<'a> {
     }
 
     /// Reports a row of a task, and tells whether it was new. Tasks must come in ascending order.
-    pub fn emit(&mut self, task: TaskId, row: Row) -> Result<bool, JobError> {
+    pub fn emit(&mut self, task: TaskId, row: ResultRow) -> Result<bool, JobError> {
         if !self.findings.admit(&row) {
             return Ok(false);
         }
@@ -163,7 +163,7 @@ impl<'a> Run<'a> {
         self.show(row).map(|()| true)
     }
 
-    fn show(&mut self, row: Row) -> Result<(), JobError> {
+    fn show(&mut self, row: ResultRow) -> Result<(), JobError> {
         self.has_had_enough = self.has_had_enough || self.observer.result(row).is_break();
         if self.has_had_enough { Err(JobError::Stopped(None)) } else { Ok(()) }
     }

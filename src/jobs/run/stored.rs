@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::TaskId;
-use crate::jobs::{JobError, Row};
+use crate::jobs::{JobError, ResultRow};
 use crate::model::Rules;
 use crate::store::FileError;
 
@@ -67,11 +67,11 @@ pub(super) fn around(path: &Path, gap: &Range<u64>) -> io::Result<impl Read + us
 pub(super) fn parse(
     line: &[u8],
     known: &mut Option<(Value, Rules)>,
-) -> Result<(TaskId, Row), String> {
+) -> Result<(TaskId, ResultRow), String> {
     let mut fields: Map<_, _> = serde_json::from_slice(line).map_err(|e| e.to_string())?;
     let task = fields.shift_remove("task").map(serde_json::from_value).transpose();
     let task = task.map_err(|cause| cause.to_string())?.unwrap_or_default();
-    Ok((task, Row::from_fields(fields, known)?))
+    Ok((task, ResultRow::from_fields(fields, known)?))
 }
 
 /// The rows at the start of a log.
@@ -107,7 +107,7 @@ impl StoredRows {
 }
 
 impl Iterator for StoredRows {
-    type Item = Result<(TaskId, Row), JobError>;
+    type Item = Result<(TaskId, ResultRow), JobError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let line = match self.read_line() {

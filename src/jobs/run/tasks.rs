@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Run, Tally};
 use crate::engine::EngineError;
-use crate::jobs::{JobError, Row, Settings, in_order};
+use crate::jobs::{JobError, ResultRow, Settings, in_order};
 use crate::model::Budget;
 
 /// A task hands its rows on whenever it has this many.
@@ -45,12 +45,12 @@ pub struct Harvest<'a> {
     pub tally: Tally,
     /// Where an earlier run has left the task.
     position: Value,
-    rows: Vec<Row>,
+    rows: Vec<ResultRow>,
     /// The rows before this many are in their final order.
     sorted: usize,
     /// Whether every earlier task is over.
     has_turn: &'a dyn Fn() -> bool,
-    spill: &'a mut dyn FnMut(Vec<Row>, Option<Mark>) -> ControlFlow<()>,
+    spill: &'a mut dyn FnMut(Vec<ResultRow>, Option<Mark>) -> ControlFlow<()>,
 }
 
 /// The figures of a task since its last mark, and how far it has got.
@@ -65,7 +65,7 @@ enum Reach {
 
 impl Harvest<'_> {
     /// Adds a row. Breaks if the run has ended.
-    pub fn push(&mut self, row: Row) -> ControlFlow<()> {
+    pub fn push(&mut self, row: ResultRow) -> ControlFlow<()> {
         self.rows.push(row);
         if self.rows.len() - self.sorted < SPILL_ROWS {
             return ControlFlow::Continue(());
@@ -121,7 +121,7 @@ impl Harvest<'_> {
         self.sorted = self.rows.len();
     }
 
-    fn take_rows(&mut self) -> Vec<Row> {
+    fn take_rows(&mut self) -> Vec<ResultRow> {
         self.sort();
         self.sorted = 0;
         std::mem::take(&mut self.rows)
@@ -136,7 +136,7 @@ impl Harvest<'_> {
 /// Rows of a task, and the mark that follows them.
 struct Piece {
     id: TaskId,
-    rows: Vec<Row>,
+    rows: Vec<ResultRow>,
     mark: Option<Mark>,
 }
 
@@ -156,7 +156,7 @@ impl Run<'_> {
         }
         let (first, position) = (self.next_task(), self.checkpoint.position.clone());
         let (waiting, ended) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let piece = |id, rows: Vec<Row>, mark| {
+        let piece = |id, rows: Vec<ResultRow>, mark| {
             waiting.fetch_add(rows.len(), Ordering::Relaxed);
             Piece { id, rows, mark }
         };

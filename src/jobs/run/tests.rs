@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 
 use super::{Harvest, Identity, Run, Task};
 use crate::engine::EngineError;
-use crate::jobs::{JobError, Merge, Observer, Row, Search, Settings, Storage, Summary};
+use crate::jobs::{JobError, Merge, Observer, ResultRow, Search, Settings, Storage, Summary};
 use crate::model::{Cell, Grid, Rules};
 use crate::store::AtomicFile;
 
-impl Observer<Row> for Vec<Row> {
-    fn result(&mut self, row: Row) -> ControlFlow<()> {
+impl Observer<ResultRow> for Vec<ResultRow> {
+    fn result(&mut self, row: ResultRow) -> ControlFlow<()> {
         self.push(row);
         ControlFlow::Continue(())
     }
@@ -45,13 +45,13 @@ fn log_of(folder: &Path) -> String {
 }
 
 /// Sixteen tasks of two rows each, with forms that repeat. Task `cut` stops after its first row.
-fn toy(storage: Storage, cut: Option<u64>) -> Result<(Vec<Row>, Value), JobError> {
+fn toy(storage: Storage, cut: Option<u64>) -> Result<(Vec<ResultRow>, Value), JobError> {
     let mut rows = Vec::new();
     let own = (0..16).filter(|&n| storage.shard.owns(n));
     let tasks = own.map(|n| Ok(Task::new([n, 0, 0], 0.0, n)));
     let work = |(): &mut (), n: u64, harvest: &mut Harvest| {
         for cells in [n as usize, n as usize / 2] {
-            let row = Row::of_puzzle(&grid().puzzle_of((0..cells).map(Cell::new)));
+            let row = ResultRow::of_puzzle(&grid().puzzle_of((0..cells).map(Cell::new)));
             let _ = harvest.push(row.with("canonical", (cells % 11).to_string()));
             harvest.tally.count("pushed", 1);
             if cut == Some(n) {
@@ -69,7 +69,7 @@ fn toy(storage: Storage, cut: Option<u64>) -> Result<(Vec<Row>, Value), JobError
 
 /// Four tasks of five stretches, each of three rows in descending order. Task `n` stops after
 /// `allowed[n]` rows of this run.
-fn long_tasks(folder: &Path, allowed: [usize; 4]) -> (Vec<Row>, Value) {
+fn long_tasks(folder: &Path, allowed: [usize; 4]) -> (Vec<ResultRow>, Value) {
     let mut rows = Vec::new();
     let tasks = (0..4).map(|n| Ok(Task::new([n as u64, 0, 0], 0.0, n)));
     let work = |(): &mut (), n: usize, harvest: &mut Harvest| {
@@ -78,7 +78,7 @@ fn long_tasks(folder: &Path, allowed: [usize; 4]) -> (Vec<Row>, Value) {
             let stretch = from.unwrap_or_default();
             for cells in [3, 2, 1] {
                 left = left.checked_sub(1).ok_or(EngineError::Stopped)?;
-                let row = Row::of_puzzle(&grid().puzzle_of((0..cells).map(Cell::new)));
+                let row = ResultRow::of_puzzle(&grid().puzzle_of((0..cells).map(Cell::new)));
                 let _ = harvest.push(row.with("at", [n, stretch]));
                 harvest.tally.count("pushed", 1);
             }
@@ -205,14 +205,16 @@ fn a_complete_folder_stays_so_if_a_second_run_is_cut_short() {
 #[test]
 fn the_first_open_task_can_show_its_rows_before_it_ends() {
     let shown = AtomicU64::new(0);
-    let counter = &mut |_: Row| {
+    let counter = &mut |_: ResultRow| {
         shown.fetch_add(1, Ordering::Relaxed);
         ControlFlow::Continue(())
     };
     let mut run = Run::start(&Identity::new("toy"), &options(None, "0/1"), counter).unwrap();
     let tasks = (0..3).map(|n| Ok(Task::new([n, 0, 0], 0.0, n)));
     let work = |(): &mut (), n: u64, harvest: &mut Harvest| {
-        assert!(harvest.push(Row::of_grid(&grid())).is_continue() && harvest.show().is_continue());
+        assert!(
+            harvest.push(ResultRow::of_grid(&grid())).is_continue() && harvest.show().is_continue()
+        );
         assert_eq!(shown.load(Ordering::Relaxed), n + 1);
         Ok(())
     };

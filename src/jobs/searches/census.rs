@@ -9,7 +9,9 @@ use crate::certificate::Certifier;
 use crate::engine::EngineError;
 use crate::jobs::certify::in_time;
 use crate::jobs::run::{Harvest, Identity, Run};
-use crate::jobs::{Certify, FoundPuzzle, JobError, Observer, Row, Settings, Storage, Summary};
+use crate::jobs::{
+    Certify, FoundPuzzle, JobError, Observer, ResultRow, Settings, Storage, Summary,
+};
 use crate::model::{Budget, Puzzle, Rules, Stopped};
 use crate::search::grids::GridClasses;
 use crate::search::scan::{Scan, ScanOptions};
@@ -44,7 +46,7 @@ impl Search for Census {
         &self,
         settings: &Settings,
         storage: &Storage,
-        observer: &mut dyn Observer<Row>,
+        observer: &mut dyn Observer<ResultRow>,
     ) -> Result<Summary, JobError> {
         let (rules, given) = (&self.rules, settings);
         settings.build_engine()?;
@@ -148,7 +150,7 @@ impl Scanner for GridScans<'_> {
         subject: &Subject<Share>,
         puzzle: Puzzle,
         harvest: &mut Harvest,
-    ) -> Result<Vec<Row>, EngineError> {
+    ) -> Result<Vec<ResultRow>, EngineError> {
         let canonical = self.group.canonical(&puzzle, self.budget)?;
         if !self.request.symmetry && !self.stands_for(&puzzle, &canonical.form) {
             return Ok(Vec::new());
@@ -156,7 +158,7 @@ impl Scanner for GridScans<'_> {
         let orbit = self.group.orbit(&canonical);
         harvest.tally.group("saved").big("puzzles", self.saved(&orbit));
         let solution = canonical.map.apply_to_grid(&subject.grid);
-        let row = Row::of_puzzle(&canonical.form).with("solution", solution);
+        let row = ResultRow::of_puzzle(&canonical.form).with("solution", solution);
         Ok(vec![row.with("orbit", orbit.to_string())])
     }
 }

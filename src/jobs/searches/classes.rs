@@ -7,13 +7,13 @@ use rustc_hash::FxHashSet;
 use super::inputs::Item;
 use crate::engine::EngineError;
 use crate::jobs::run::Harvest;
-use crate::jobs::{JobError, Row};
+use crate::jobs::{JobError, ResultRow};
 use crate::model::{Budget, Grid, Puzzle, Rules};
 use crate::symmetry::{Group, Groups};
 
 /// The row of a unique puzzle. The run drops it if an earlier row had the same form.
-pub fn class_row(puzzle: &Puzzle, solution: &Grid, form: &Puzzle) -> Row {
-    Row::of_puzzle(puzzle).with("solution", solution).with("canonical", form)
+pub fn class_row(puzzle: &Puzzle, solution: &Grid, form: &Puzzle) -> ResultRow {
+    ResultRow::of_puzzle(puzzle).with("solution", solution).with("canonical", form)
 }
 
 /// Refuses known puzzles of rules that are not searched, as they could never match.

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::Search;
 use crate::engine::EngineError;
 use crate::jobs::run::{Harvest, Identity, Task};
-use crate::jobs::{JobError, Observer, Row, Settings, Storage, Summary};
+use crate::jobs::{JobError, Observer, ResultRow, Settings, Storage, Summary};
 use crate::model::{Budget, Grid, Rules};
 use crate::search::grids::{GridClass, GridClasses};
 use crate::symmetry::Group;
@@ -38,7 +38,7 @@ impl Grids {
         let last = last.transpose().map_err(|cause| EngineError::Failed(cause.to_string()))?;
         let mut listed = 0_u64;
         Ok(classes.run_part_after(part, last.as_ref(), budget, &mut |class| {
-            let row = Row::of_grid(&class.grid)
+            let row = ResultRow::of_grid(&class.grid)
                 .with("automorphisms", class.automorphisms.to_string())
                 .with("orbit", class.orbit.to_string());
             harvest.tally.big("grids", class.orbit).count("classes", 1);
@@ -59,7 +59,7 @@ impl Search for Grids {
         &self,
         settings: &Settings,
         storage: &Storage,
-        observer: &mut dyn Observer<Row>,
+        observer: &mut dyn Observer<ResultRow>,
     ) -> Result<Summary, JobError> {
         let identity = Identity::new("grids").with_rules(&self.rules);
         let identity = identity.with("grids_version", GridClasses::VERSION);

@@ -11,7 +11,9 @@ use super::inputs::Prepared;
 use super::{Inputs, Search, in_one_piece};
 use crate::engine::{Engine, EngineError, Verdict};
 use crate::jobs::run::{Identity, Run};
-use crate::jobs::{FoundPuzzle, JobError, Observer, Row, Settings, Storage, Summary, in_order};
+use crate::jobs::{
+    FoundPuzzle, JobError, Observer, ResultRow, Settings, Storage, Summary, in_order,
+};
 use crate::model::{Puzzle, Rules, Stopped};
 use crate::search::hunt::{self, Goal, Haul, HuntError, HuntOptions};
 use crate::search::near::StartError;
@@ -121,7 +123,7 @@ impl Search for Hunt {
         &self,
         settings: &Settings,
         storage: &Storage,
-        observer: &mut dyn Observer<Row>,
+        observer: &mut dyn Observer<ResultRow>,
     ) -> Result<Summary, JobError> {
         in_one_piece(storage, "a hunt")?;
         let mut identity = Identity::new("hunt")

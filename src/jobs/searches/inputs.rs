@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use crate::engine::Verdict;
 use crate::format::{Alphabet, ReadError, Record};
 use crate::jobs::run::Identity;
-use crate::jobs::{JobError, Row, Settings, Source, puzzles, unfit_record};
+use crate::jobs::{JobError, ResultRow, Settings, Source, puzzles, unfit_record};
 use crate::model::{Budget, Grid, Puzzle, Stopped};
 
 /// The puzzles or grids that a search starts from. They can also be collected from [`Puzzle`]s.
@@ -102,7 +102,7 @@ pub(super) struct Item<'a, T> {
 
 impl<T> Item<'_, T> {
     /// Adds the record's name and line to a row that comes from it.
-    pub fn label(&self, row: Row) -> Row {
+    pub fn label(&self, row: ResultRow) -> ResultRow {
         let named = self.record.name.iter().fold(row, |row, name| row.with("name", name));
         named.with("line", self.record.line)
     }

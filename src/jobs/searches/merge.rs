@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Search, in_one_piece};
 use crate::jobs::run::{Checkpoint, Identity, Run, StoredRows, Tally};
-use crate::jobs::{JobError, Observer, Row, Settings, Storage, Summary};
+use crate::jobs::{JobError, Observer, ResultRow, Settings, Storage, Summary};
 use crate::model::Budget;
 
 /// Joins the folders of a search's shards into just what the search gives in one piece.
@@ -30,13 +30,13 @@ impl Merge {
 }
 
 impl Search for Merge {
-    type Found = Row;
+    type Found = ResultRow;
 
     fn run_rows(
         &self,
         settings: &Settings,
         storage: &Storage,
-        observer: &mut dyn Observer<Row>,
+        observer: &mut dyn Observer<ResultRow>,
     ) -> Result<Summary, JobError> {
         in_one_piece(storage, "a merge")?;
         let shards = Shards::open(&self.shards)?;

@@ -8,7 +8,9 @@ use super::scans::count_effort;
 use super::{Inputs, Search, certified};
 use crate::certificate::Certifier;
 use crate::jobs::run::{Identity, Run};
-use crate::jobs::{Bounds, Certify, FromRow, JobError, Observer, Row, Settings, Storage, Summary};
+use crate::jobs::{
+    Bounds, Certify, FromRow, JobError, Observer, ResultRow, Settings, Storage, Summary,
+};
 use crate::model::{Cell, Grid, Stopped};
 use crate::search::minimum::{self, Progress, minimum};
 use crate::search::scan::Scan;
@@ -79,7 +81,7 @@ impl Search for Minimum {
         &self,
         settings: &Settings,
         storage: &Storage,
-        observer: &mut dyn Observer<Row>,
+        observer: &mut dyn Observer<ResultRow>,
     ) -> Result<Summary, JobError> {
         let (grids, given) = (self.grids.grids(settings)?, settings);
         let identity = Identity::new("minimum")
@@ -145,9 +147,9 @@ fn bounds(
     Ok(found?)
 }
 
-fn row(item: &Item<Grid>, found: &minimum::Minimum, certified: Option<usize>) -> Row {
+fn row(item: &Item<Grid>, found: &minimum::Minimum, certified: Option<usize>) -> ResultRow {
     let minimum::Minimum { lower, upper, witness, .. } = found;
-    let row = Row::of_puzzle(witness).with("grid", &item.value).with("lower", lower);
+    let row = ResultRow::of_puzzle(witness).with("grid", &item.value).with("lower", lower);
     let row = row.with("upper", upper).with("minimum", found.exact());
     item.label(row.with("certified", certified))
 }

@@ -30,7 +30,7 @@ pub use unsat::Unsat;
 
 use super::observer::Converted;
 use super::run::Run;
-use super::{Certify, FromRow, JobError, Observer, Row, Settings, Shard, Storage, Summary};
+use super::{Certify, FromRow, JobError, Observer, ResultRow, Settings, Shard, Storage, Summary};
 use crate::certificate::Certifier;
 
 /// A job that can keep its results in a folder, and be resumed from it.
@@ -50,7 +50,7 @@ pub trait Search {
         observer: &mut dyn Observer<Self::Found>,
     ) -> Result<Summary, JobError> {
         let mut unfit = None;
-        let convert = |row: Row| {
+        let convert = |row: ResultRow| {
             Self::Found::from_row(&row).or_else(|| unfit.replace(row.lead().1.to_owned()).and(None))
         };
         let ended = self.run_rows(settings, storage, &mut Converted(observer, convert));
@@ -65,7 +65,7 @@ pub trait Search {
         &self,
         settings: &Settings,
         storage: &Storage,
-        observer: &mut dyn Observer<Row>,
+        observer: &mut dyn Observer<ResultRow>,
     ) -> Result<Summary, JobError>;
 }
 

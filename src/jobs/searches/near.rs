@@ -3,7 +3,7 @@
 use super::classes::{Classes, Known};
 use super::{Inputs, Search};
 use crate::jobs::run::{Identity, Task};
-use crate::jobs::{FoundPuzzle, JobError, Observer, Row, Settings, Storage, Summary};
+use crate::jobs::{FoundPuzzle, JobError, Observer, ResultRow, Settings, Storage, Summary};
 use crate::search::near::{Neighbourhood, Path};
 use crate::symmetry::Groups;
 
@@ -35,7 +35,7 @@ impl Search for Near {
         &self,
         settings: &Settings,
         storage: &Storage,
-        observer: &mut dyn Observer<Row>,
+        observer: &mut dyn Observer<ResultRow>,
     ) -> Result<Summary, JobError> {
         let (mut groups, known) = (Groups::default(), self.known.all()?);
         let starts = self.starts.prepare(|start| {

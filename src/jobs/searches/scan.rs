@@ -7,7 +7,7 @@ use super::scans::{Scanner, Subject, automorphisms, scan_all};
 use super::{Inputs, Search};
 use crate::engine::EngineError;
 use crate::jobs::run::{Harvest, Identity};
-use crate::jobs::{FoundPuzzle, JobError, Observer, Row, Settings, Storage, Summary};
+use crate::jobs::{FoundPuzzle, JobError, Observer, ResultRow, Settings, Storage, Summary};
 use crate::model::{Budget, Cell, Grid, Puzzle};
 use crate::search::scan::{self, ScanOptions};
 use crate::symmetry::{Group, Groups};
@@ -40,7 +40,7 @@ impl Search for Scan {
         &self,
         settings: &Settings,
         storage: &Storage,
-        observer: &mut dyn Observer<Row>,
+        observer: &mut dyn Observer<ResultRow>,
     ) -> Result<Summary, JobError> {
         let grids = self.grids.grids(settings)?;
         let identity = Identity::new("scan")
@@ -102,7 +102,7 @@ impl<'a> Scanner for Puzzles<'a> {
         Subject { grid, about, .. }: &Subject<About>,
         puzzle: Puzzle,
         harvest: &mut Harvest,
-    ) -> Result<Vec<Row>, EngineError> {
+    ) -> Result<Vec<ResultRow>, EngineError> {
         let image = |map: &Vec<Cell>| grid.puzzle_of(puzzle.clues().map(|c| map[c.cell().index()]));
         let orbit = about.automorphisms.iter().map(image).chain([puzzle.clone()]);
         let orbit = orbit.sorted().dedup().collect_vec();
@@ -110,7 +110,7 @@ impl<'a> Scanner for Puzzles<'a> {
         let found = if self.request.symmetry { &orbit } else { std::slice::from_ref(&puzzle) };
         harvest.tally.group("saved").big("puzzles", found.len() - 1);
         let rows = found.iter().filter_map(|puzzle| {
-            let row = Row::of_puzzle(puzzle).with("solution", grid);
+            let row = ResultRow::of_puzzle(puzzle).with("solution", grid);
             match (puzzle == least, self.request.classes) {
                 (true, true) => Some(row.with("orbit", orbit.len().to_string())),
                 (true, false) => Some(row),

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::engine::{Engine, EngineError};
 use crate::jobs::run::{Harvest, Run, Tally, Task};
-use crate::jobs::{JobError, Row, Settings};
+use crate::jobs::{JobError, ResultRow, Settings};
 use crate::model::{Budget, Cell, Grid, Puzzle};
 use crate::search::scan::{Frontier, Scan, ScanOptions, ScanStats};
 use crate::symmetry::Group;
@@ -41,7 +41,7 @@ pub trait Scanner: Sync {
         subject: &Subject<Self::About>,
         puzzle: Puzzle,
         harvest: &mut Harvest,
-    ) -> Result<Vec<Row>, EngineError>;
+    ) -> Result<Vec<ResultRow>, EngineError>;
 }
 
 struct Prepared<T> {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::inputs::Item;
 use super::{Inputs, Search};
 use crate::jobs::run::{Harvest, Identity, Task};
-use crate::jobs::{FoundSet, JobError, Observer, Row, Settings, Storage, Summary};
+use crate::jobs::{FoundSet, JobError, Observer, ResultRow, Settings, Storage, Summary};
 use crate::model::Grid;
 use crate::search::unavoidable::each_round;
 
@@ -33,7 +33,7 @@ impl Search for Unavoidable {
         &self,
         settings: &Settings,
         storage: &Storage,
-        observer: &mut dyn Observer<Row>,
+        observer: &mut dyn Observer<ResultRow>,
     ) -> Result<Summary, JobError> {
         let grids = self.grids.grids(settings)?;
         let identity =
@@ -50,8 +50,9 @@ impl Search for Unavoidable {
                         let cells =
                             set.cells.iter().map(|c| grid.rules().cell_name(c)).collect_vec();
                         harvest.tally.group("by_size").count(&cells.len().to_string(), 1);
-                        let row =
-                            Row::of_grid(grid).with("cells", &cells).with("size", cells.len());
+                        let row = ResultRow::of_grid(grid)
+                            .with("cells", &cells)
+                            .with("size", cells.len());
                         harvest.push(item.label(row.with("other", &set.other)))?;
                     }
                     harvest.show()

@@ -3,7 +3,7 @@
 use super::{Search, in_one_piece};
 use crate::engine::EngineError;
 use crate::jobs::run::{Identity, Run, Task};
-use crate::jobs::{FoundPuzzle, JobError, Observer, Row, Settings, Storage, Summary};
+use crate::jobs::{FoundPuzzle, JobError, Observer, ResultRow, Settings, Storage, Summary};
 use crate::model::{Budget, Puzzle, RegionRules, Rules};
 use crate::search::unsat::{Level, unsolvable_extensions};
 use crate::symmetry::Group;
@@ -32,7 +32,7 @@ impl Search for Unsat {
         &self,
         settings: &Settings,
         storage: &Storage,
-        observer: &mut dyn Observer<Row>,
+        observer: &mut dyn Observer<ResultRow>,
     ) -> Result<Summary, JobError> {
         in_one_piece(storage, "a search for unsolvable clue sets")?;
         let rules = &self.rules.regions_only().map_err(JobError::unfit)?;
@@ -95,8 +95,8 @@ fn climb(run: &mut Run, settings: &Settings, rules: &RegionRules) -> Result<(), 
     Ok(())
 }
 
-fn row(group: &Group, puzzle: &Puzzle, budget: &Budget) -> Result<Row, EngineError> {
+fn row(group: &Group, puzzle: &Puzzle, budget: &Budget) -> Result<ResultRow, EngineError> {
     let canonical = group.canonical(puzzle, budget)?;
-    let row = Row::of_puzzle(&canonical.form).with("canonical", &canonical.form);
+    let row = ResultRow::of_puzzle(&canonical.form).with("canonical", &canonical.form);
     Ok(row.with("orbit", group.orbit(&canonical).to_string()))
 }

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use crate::model::{Budget, Clue, Puzzle, Stopped};
-use crate::search::near::lanes::Lanes;
+use crate::search::near::lanes::PuzzleLanes;
 use crate::search::near::mask::{LANES, Mask};
 use crate::simd::Level;
 
@@ -14,13 +14,13 @@ use crate::simd::Level;
 const TILE: usize = 32;
 
 pub(super) struct Singles<'a> {
-    lanes: Lanes,
+    lanes: PuzzleLanes,
     budget: &'a Budget,
 }
 
 impl<'a> Singles<'a> {
     pub(super) fn new(budget: &'a Budget) -> Self {
-        Self { lanes: Lanes::new(Level::current()), budget }
+        Self { lanes: PuzzleLanes::new(Level::current()), budget }
     }
 
     /// For each puzzle, the clues that singles can each do without.

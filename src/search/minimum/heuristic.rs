@@ -17,7 +17,7 @@ use crate::search::minimal::minimize;
 use crate::search::scan::Halt;
 use crate::search::scan::harvest;
 use crate::search::scan::hitting::Hitting;
-use crate::search::scan::judge::{Board, Judge, board_of, cells_of};
+use crate::search::scan::judge::{CellBits, Judge, bits_of, cells_of};
 use crate::search::scan::lanes::with_lanes;
 use crate::simd::Level;
 
@@ -49,7 +49,7 @@ fn improve(
     seed: u64,
     best: &mut Puzzle,
 ) -> Result<(), EngineError> {
-    let is_small = grid.rules().cell_count() <= Board::BITS as usize;
+    let is_small = grid.rules().cell_count() <= CellBits::BITS as usize;
     for restart in 0..if is_small { 1 } else { RESTARTS } {
         budget.check()?;
         let puzzle = minimize(engine, &grid.to_puzzle(), grid, seed.wrapping_add(restart))?;
@@ -80,11 +80,11 @@ fn exchange(
         if judge.stats.nodes > MAX_NODES || judge.stats.solver_calls > MAX_SOLVER_CALLS {
             break;
         }
-        let clues = board_of(best.clues().map(Clue::cell));
+        let clues = bits_of(best.clues().map(Clue::cell));
         let dropped = cells_of(clues).sample(rng, DROPPED_CLUES);
-        let kept = clues & !board_of(dropped.iter().copied());
-        let live = board_of(rules.cells()) & !kept;
-        let others = live & !board_of(dropped.iter().copied().choose(rng));
+        let kept = clues & !bits_of(dropped.iter().copied());
+        let live = bits_of(rules.cells()) & !kept;
+        let others = live & !bits_of(dropped.iter().copied().choose(rng));
         for (live, left) in [(live, dropped.len() - 1), (others, dropped.len())] {
             let outcome =
                 with_lanes!(level, |lanes| Hitting::new(lanes, judge).run(kept, live, left));

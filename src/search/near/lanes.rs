@@ -21,7 +21,7 @@ use super::sweep::{State, Sweep, Tally, split};
 use crate::model::{Budget, Cell, Digit, Grid, Puzzle, Stopped};
 use crate::simd::Level;
 
-pub(crate) struct Lanes {
+pub(crate) struct PuzzleLanes {
     level: fearless_simd::Level,
     cover: Cover,
     states: Vec<State>,
@@ -29,7 +29,7 @@ pub(crate) struct Lanes {
     solved: Mask,
 }
 
-impl Lanes {
+impl PuzzleLanes {
     pub(crate) fn new(level: Level) -> Self {
         let (cover, states) = Default::default();
         Self { level: level.tokens(), cover, states, dead: Mask::ALL, solved: Mask::NONE }

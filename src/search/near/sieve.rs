@@ -12,7 +12,7 @@ use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::lanes::Lanes;
+use super::lanes::PuzzleLanes;
 use super::mask::{LANES, Mask};
 use crate::engine::{Engine, EngineError, Verdict};
 use crate::model::{Budget, Clue, Grid, Puzzle, Stopped};
@@ -36,7 +36,7 @@ pub(crate) struct Sorted {
 }
 
 pub(crate) struct Sieve {
-    lanes: Lanes,
+    lanes: PuzzleLanes,
     budget: Budget,
     /// The candidates that are in no solution.
     refuted: Vec<usize>,
@@ -46,7 +46,7 @@ pub(crate) struct Sieve {
 
 impl Sieve {
     pub(crate) fn new(level: Level, budget: &Budget) -> Self {
-        let (lanes, rng) = (Lanes::new(level), ChaCha8Rng::seed_from_u64(0));
+        let (lanes, rng) = (PuzzleLanes::new(level), ChaCha8Rng::seed_from_u64(0));
         Self { lanes, budget: budget.clone(), refuted: Vec::new(), rng }
     }
 

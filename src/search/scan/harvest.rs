@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::family::bits;
-use super::judge::{Board, board_of};
-use super::lanes::Lanes;
+use super::judge::{CellBits, bits_of};
+use super::lanes::SetLanes;
 use super::zone::Zone;
 use crate::model::{Budget, Cell, Grid, RegionGrid, Stopped};
 use crate::search::grids::listing::Lister;
@@ -17,10 +17,10 @@ const MOST_GRIDS: [usize; 2] = [1 << 13, 1 << 9];
 /// Most small sets have few digits, or else few rows or few columns. The stricter the rules, the
 /// more digits it takes to find enough.
 pub(crate) fn for_any_rules(
-    lanes: impl Lanes,
+    lanes: impl SetLanes,
     grid: &Grid,
     budget: &Budget,
-) -> Result<Vec<Board>, Stopped> {
+) -> Result<Vec<CellBits>, Stopped> {
     let Ok(grid) = grid.regions_only() else { return by_listing(grid, budget) };
     let rules = grid.rules();
     let size = rules.size();
@@ -45,11 +45,11 @@ pub(crate) fn for_any_rules(
 
 /// Sets for rules with constraints: the differences from all grids if those are few, and else from
 /// those that change only some digits. Only whole lists count, so that the engine's order does not.
-fn by_listing(grid: &Grid, budget: &Budget) -> Result<Vec<Board>, Stopped> {
+fn by_listing(grid: &Grid, budget: &Budget) -> Result<Vec<CellBits>, Stopped> {
     let (rules, mut lister) = (grid.rules(), Lister::new(budget)?);
-    let mut sets: Vec<Board> = Vec::new();
-    let take = |sets: &mut Vec<Board>, others: Vec<Grid>| {
-        let found = others.iter().map(|other| board_of(grid.difference(other).iter()));
+    let mut sets: Vec<CellBits> = Vec::new();
+    let take = |sets: &mut Vec<CellBits>, others: Vec<Grid>| {
+        let found = others.iter().map(|other| bits_of(grid.difference(other).iter()));
         for set in found.filter(|&set| set != 0).sorted_by_key(|set| set.count_ones()) {
             if sets.iter().all(|smaller| smaller & !set != 0) {
                 sets.push(set);
@@ -76,10 +76,10 @@ pub(super) struct Harvest<'a, L> {
     lanes: L,
     grid: RegionGrid<'a>,
     budget: &'a Budget,
-    sets: Vec<Board>,
+    sets: Vec<CellBits>,
 }
 
-impl<'a, L: Lanes> Harvest<'a, L> {
+impl<'a, L: SetLanes> Harvest<'a, L> {
     pub(super) fn new(lanes: L, grid: RegionGrid<'a>, budget: &'a Budget) -> Self {
         Self { lanes, grid, budget, sets: Vec::new() }
     }
@@ -97,7 +97,7 @@ impl<'a, L: Lanes> Harvest<'a, L> {
         let mut sets = known.to_vec();
         Zone::new(self.lanes, self.grid, cells, max_size).extend(seeds, &mut sets);
         sets.drain(..known.len());
-        self.sets.extend(sets.iter().map(|&set| board_of(bits(set).map(|bit| cells[bit]))));
+        self.sets.extend(sets.iter().map(|&set| bits_of(bits(set).map(|bit| cells[bit]))));
         Ok(sets)
     }
 
@@ -120,7 +120,7 @@ impl<'a, L: Lanes> Harvest<'a, L> {
     }
 
     /// The sets, smallest first.
-    pub(super) fn finish(mut self) -> Vec<Board> {
+    pub(super) fn finish(mut self) -> Vec<CellBits> {
         self.tidy();
         self.sets.sort_by_cached_key(|set| set.count_ones());
         self.sets

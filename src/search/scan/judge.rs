@@ -14,16 +14,16 @@ use crate::engine::{Engine, Verdict};
 use crate::model::{Budget, Cell, Clue, Grid, Puzzle};
 
 /// The cells of a board of up to 128 cells: cell `c` is bit `c`.
-pub(crate) type Board = u128;
+pub(crate) type CellBits = u128;
 
 /// Learnt sets past this many replace older ones.
 const LEARNT_LIMIT: usize = 1 << 13;
 
-pub(crate) fn board_of(cells: impl IntoIterator<Item = Cell>) -> Board {
+pub(crate) fn bits_of(cells: impl IntoIterator<Item = Cell>) -> CellBits {
     cells.into_iter().fold(0, |board, cell| board | 1 << cell.index())
 }
 
-pub(crate) fn cells_of(board: Board) -> impl Iterator<Item = Cell> {
+pub(crate) fn cells_of(board: CellBits) -> impl Iterator<Item = Cell> {
     let low = super::family::bits(board as u64);
     low.chain(super::family::bits((board >> 64) as u64).map(|bit| bit + 64)).map(Cell::new)
 }
@@ -35,14 +35,14 @@ pub(crate) struct Judge<'a> {
     found: &'a mut dyn FnMut(Puzzle) -> ControlFlow<()>,
     pub(crate) stats: ScanStats,
     pub(super) allowance: Allowance,
-    pub(super) pool: &'a [Board],
-    pub(super) learnt: Vec<Board>,
+    pub(super) pool: &'a [CellBits],
+    pub(super) learnt: Vec<CellBits>,
 }
 
 impl<'a> Judge<'a> {
     pub(crate) fn new(
         grid: &'a Grid,
-        pool: &'a [Board],
+        pool: &'a [CellBits],
         engine: &'a mut dyn Engine,
         budget: &'a Budget,
         found: &'a mut dyn FnMut(Puzzle) -> ControlFlow<()>,
@@ -53,13 +53,13 @@ impl<'a> Judge<'a> {
 
     /// Adds a branch to what a pause leaves.
     #[cold]
-    pub(super) fn leave(&self, halt: Halt, clues: Board, live: Board) -> Halt {
+    pub(super) fn leave(&self, halt: Halt, clues: CellBits, live: CellBits) -> Halt {
         halt.leaving(|| Branch::of(self.grid.rules(), cells_of(clues), cells_of(live)))
     }
 
     /// An unavoidable set that the clues miss. If there is none and they are minimal, they are reported.
     #[inline(always)]
-    pub(super) fn missed_set(&mut self, clues: Board) -> Result<Option<Board>, Halt> {
+    pub(super) fn missed_set(&mut self, clues: CellBits) -> Result<Option<CellBits>, Halt> {
         for sets in [&self.learnt, self.pool] {
             if let Some(&set) = sets.iter().find(|&set| set & clues == 0) {
                 return Ok(Some(set));
@@ -69,7 +69,7 @@ impl<'a> Judge<'a> {
     }
 
     /// [`Self::missed_set`] for clues that are known to hit the pool and all that was learnt.
-    pub(super) fn ask(&mut self, clues: Board) -> Result<Option<Board>, Halt> {
+    pub(super) fn ask(&mut self, clues: CellBits) -> Result<Option<CellBits>, Halt> {
         self.budget.check()?;
         let puzzle = self.grid.puzzle_of(cells_of(clues));
         self.stats.solver_calls += 1;
@@ -83,7 +83,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether no clue follows from the others. One that does is redundant in every superset.
-    pub(super) fn every_clue_is_needed(&mut self, clues: Board) -> Result<bool, Halt> {
+    pub(super) fn every_clue_is_needed(&mut self, clues: CellBits) -> Result<bool, Halt> {
         // A clue is needed if it alone hits some set.
         let mut doubtful = clues;
         for set in self.pool.iter().chain(&self.learnt) {
@@ -105,9 +105,9 @@ impl<'a> Judge<'a> {
         Ok(true)
     }
 
-    fn learn(&mut self, other: &Grid) -> Board {
+    fn learn(&mut self, other: &Grid) -> CellBits {
         let pairs = self.grid.digits().iter().zip(other.digits());
-        let set = pairs.rev().fold(0, |set, (a, b)| set << 1 | Board::from(a != b));
+        let set = pairs.rev().fold(0, |set, (a, b)| set << 1 | CellBits::from(a != b));
         if self.learnt.len() < LEARNT_LIMIT {
             self.learnt.push(set);
         } else {

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use super::bands::{self, Bands};
 use super::family::{self, Family};
 use super::hitting::{self, Hitting};
-use super::judge::{Board, Judge, board_of, cells_of};
+use super::judge::{CellBits, Judge, bits_of, cells_of};
 use super::lanes::with_lanes;
-use super::split::Tree;
+use super::split::PartTree;
 use super::stretch::Stretch;
 use super::walk::Walk;
 use super::{Halt, ScanStats, harvest};
@@ -28,7 +28,7 @@ impl Method {
     pub(super) fn fastest(rules: &Rules, max_clues: usize) -> Self {
         if rules.is_classic() && rules.size() == 9 && max_clues <= bands::MAX_CLUES {
             Self::Bands(Level::current())
-        } else if rules.cell_count() <= Board::BITS as usize {
+        } else if rules.cell_count() <= CellBits::BITS as usize {
             Self::Hitting(Level::current())
         } else {
             Self::Plain
@@ -38,8 +38,8 @@ impl Method {
 
 #[derive(Debug)]
 pub(super) enum Plan {
-    Plain(Family, Tree),
-    Hitting(Level, Vec<Board>, Tree),
+    Plain(Family, PartTree),
+    Hitting(Level, Vec<CellBits>, PartTree),
     Bands(Level, Bands),
 }
 
@@ -55,8 +55,8 @@ impl Plan {
         let cell_count = rules.cell_count();
         let mut sets = Family::new(cell_count);
         let split = |sets: &Family, target: usize| {
-            let target = target.min(cell_count.saturating_pow(3) / 32).min(Tree::MAX_LEAVES);
-            Tree::grow(rules.cells(), sets, automorphisms, max_clues, target, budget)
+            let target = target.min(cell_count.saturating_pow(3) / 32).min(PartTree::MAX_LEAVES);
+            PartTree::grow(rules.cells(), sets, automorphisms, max_clues, target, budget)
         };
         Ok(match method {
             Method::Plain => {
@@ -74,7 +74,7 @@ impl Plan {
             }
             Method::Hitting(level) | Method::Bands(level) => {
                 let pool = with_lanes!(level, |lanes| harvest::for_any_rules(lanes, grid, budget)?);
-                for &set in pool.iter().take(Tree::SETS) {
+                for &set in pool.iter().take(PartTree::SETS) {
                     sets.push(&family::row_of(sets.width(), cells_of(set)));
                 }
                 // Each clue beyond the plain lower bound multiplies the work.
@@ -96,7 +96,7 @@ impl Plan {
     pub(super) fn part_of(&self, clues: &[u64]) -> Option<usize> {
         match self {
             Self::Plain(_, tree) | Self::Hitting(_, _, tree) => tree.leaf_of(clues),
-            Self::Bands(_, bands) => bands.part_of(board_of(family::cells(clues))),
+            Self::Bands(_, bands) => bands.part_of(bits_of(family::cells(clues))),
         }
     }
 
@@ -125,7 +125,7 @@ impl Plan {
                 judge.allowance = allowance;
                 let outcome = stretch.each_branch(tree.leaf(part), |branch| {
                     let [clues, live] =
-                        [&branch.clues, &branch.live].map(|row| board_of(family::cells(row)));
+                        [&branch.clues, &branch.live].map(|row| bits_of(family::cells(row)));
                     let left = max_clues - clues.count_ones() as usize;
                     with_lanes!(level, |lanes| Hitting::new(lanes, judge).run(clues, live, left))
                 });

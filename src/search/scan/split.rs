@@ -36,12 +36,12 @@ impl Branch {
 }
 
 #[derive(Debug)]
-pub(super) struct Tree {
+pub(super) struct PartTree {
     nodes: Vec<Node>,
     leaves: Vec<usize>,
 }
 
-impl Tree {
+impl PartTree {
     /// The smallest sets are enough to branch on.
     pub(super) const SETS: usize = 256;
     pub(super) const MAX_LEAVES: usize = 1 << 14;

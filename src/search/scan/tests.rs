@@ -5,7 +5,7 @@ use rand::seq::IteratorRandom;
 
 use super::family::Family;
 use super::hitting::Hitting;
-use super::judge::{Board, Judge, board_of, cells_of};
+use super::judge::{CellBits, Judge, bits_of, cells_of};
 use super::lanes::{Portable, with_lanes};
 use super::stretch::Allowance;
 use super::walk::Walk;
@@ -17,14 +17,14 @@ use crate::simd::Level;
 use crate::symmetry::Group;
 use crate::testing;
 
-fn clues_of(puzzle: &Puzzle) -> Board {
-    board_of(puzzle.clues().map(Clue::cell))
+fn clues_of(puzzle: &Puzzle) -> CellBits {
+    bits_of(puzzle.clues().map(Clue::cell))
 }
 
 /// What a search shows, in order.
 pub(super) fn collect(
     search: impl FnOnce(&mut dyn FnMut(Puzzle) -> ControlFlow<()>) -> bool,
-) -> Vec<Board> {
+) -> Vec<CellBits> {
     let mut found = Vec::new();
     assert!(search(&mut |puzzle| {
         found.push(clues_of(&puzzle));
@@ -36,10 +36,10 @@ pub(super) fn collect(
 /// What the plain enumerator finds below a branch, sorted.
 pub(super) fn plain(
     grid: &Grid,
-    pool: &[Board],
-    [clues, live]: [Board; 2],
+    pool: &[CellBits],
+    [clues, live]: [CellBits; 2],
     max_clues: usize,
-) -> Vec<Board> {
+) -> Vec<CellBits> {
     let mut sets = Family::new(grid.rules().cell_count());
     let width = sets.width();
     let row = |board| family::row_of(width, cells_of(board));
@@ -50,12 +50,12 @@ pub(super) fn plain(
     }))
 }
 
-pub(super) fn sorted(mut boards: Vec<Board>) -> Vec<Board> {
+pub(super) fn sorted(mut boards: Vec<CellBits>) -> Vec<CellBits> {
     boards.sort_unstable();
     boards
 }
 
-fn scan(method: Method, kind: EngineKind, grid: &Grid, options: &ScanOptions) -> Vec<Board> {
+fn scan(method: Method, kind: EngineKind, grid: &Grid, options: &ScanOptions) -> Vec<CellBits> {
     let (engine, budget) = (&mut *testing::engine(kind), &Budget::unlimited());
     let scan = Scan::with_method(method, grid, options, budget).unwrap();
     sorted(collect(|found| {
@@ -68,19 +68,19 @@ fn up_to(max_clues: usize) -> ScanOptions {
 }
 
 /// The cells in which each other grid of the rules differs.
-fn differences(grid: &Grid) -> Vec<Board> {
+fn differences(grid: &Grid) -> Vec<CellBits> {
     let others = testing::solutions(&Puzzle::empty(grid.rules()));
-    let sets = others.iter().map(|other| board_of(grid.difference(other).iter()));
+    let sets = others.iter().map(|other| bits_of(grid.difference(other).iter()));
     sets.filter(|&set| set != 0).sorted_by_key(|set| set.count_ones()).collect()
 }
 
 /// Tries every choice of cells against every other grid.
-fn brute_force(grid: &Grid, max_clues: usize) -> Vec<Board> {
+fn brute_force(grid: &Grid, max_clues: usize) -> Vec<CellBits> {
     let sets = differences(grid);
-    let is_unique = |clues: Board| sets.iter().all(|set| set & clues != 0);
-    let is_minimal = |clues| cells_of(clues).all(|cell| !is_unique(clues & !board_of([cell])));
+    let is_unique = |clues: CellBits| sets.iter().all(|set| set & clues != 0);
+    let is_minimal = |clues| cells_of(clues).all(|cell| !is_unique(clues & !bits_of([cell])));
     let choices = (0..=max_clues).flat_map(|count| grid.rules().cells().combinations(count));
-    sorted(choices.map(board_of).filter(|&clues| is_unique(clues) && is_minimal(clues)).collect())
+    sorted(choices.map(bits_of).filter(|&clues| is_unique(clues) && is_minimal(clues)).collect())
 }
 
 #[test]
@@ -122,8 +122,8 @@ fn the_tuned_enumerator_finds_what_the_plain_one_finds() {
         let known = clues_of(&minimize(engine, &grid.to_puzzle(), &grid, 0).unwrap());
         let max_clues = known.count_ones() as usize;
         for (left, extra) in [(3, 30), (6, 10), (10, 6)] {
-            let clues = board_of(cells_of(known).sample(rng, max_clues.saturating_sub(left)));
-            let live = (known | board_of(grid.rules().cells().sample(rng, extra))) & !clues;
+            let clues = bits_of(cells_of(known).sample(rng, max_clues.saturating_sub(left)));
+            let live = (known | bits_of(grid.rules().cells().sample(rng, extra))) & !clues;
             let left = max_clues - clues.count_ones() as usize;
             let expected = plain(&grid, &pool, [clues, live], max_clues);
             assert!(expected.contains(&known));
@@ -150,11 +150,12 @@ fn automorphisms_leave_one_puzzle_of_each_orbit() {
         let grid = testing::random_grid(&rules, &mut testing::rng(seed as u64));
         let maps = Group::of(&rules).automorphisms(&grid, &Budget::unlimited()).unwrap();
         assert!(!maps.is_empty());
-        let least_image = |clues: Board| {
-            let image = |map: &Vec<Cell>| board_of(cells_of(clues).map(|cell| map[cell.index()]));
-            maps.iter().map(image).fold(clues, Board::min)
+        let least_image = |clues: CellBits| {
+            let image = |map: &Vec<Cell>| bits_of(cells_of(clues).map(|cell| map[cell.index()]));
+            maps.iter().map(image).fold(clues, CellBits::min)
         };
-        let orbits: BTreeSet<Board> = brute_force(&grid, 16).into_iter().map(least_image).collect();
+        let orbits: BTreeSet<CellBits> =
+            brute_force(&grid, 16).into_iter().map(least_image).collect();
         let options = ScanOptions { max_clues: None, automorphisms: maps.clone() };
         for method in [Method::Plain, Method::Hitting(Level::current())] {
             let found = scan(method, EngineKind::Auto, &grid, &options);
@@ -170,14 +171,14 @@ fn zones_hold_the_minimal_differences_from_other_grids() {
     for (seed, (size, regions)) in [(4, 0), (4, 1), (4, 3), (5, 3), (5, 5)].into_iter().enumerate()
     {
         let grid = testing::random_region_grid(size, regions, &mut testing::rng(seed as u64));
-        let mut expected: Vec<Board> = Vec::new();
+        let mut expected: Vec<CellBits> = Vec::new();
         for set in differences(&grid).into_iter().filter(|set| set.count_ones() <= 12) {
             if expected.iter().all(|smaller| smaller & !set != 0) {
                 expected.push(set);
             }
         }
         let chains = minimal_sets(&grid, 12, budget).unwrap();
-        let chains = chains.iter().map(|set| board_of(set.cells.iter())).collect();
+        let chains = chains.iter().map(|set| bits_of(set.cells.iter())).collect();
         let mut harvest = harvest::Harvest::new(Portable, grid.regions_only().unwrap(), budget);
         harvest.zone(&grid.rules().cells().collect_vec(), !0, &[], 12).unwrap();
         assert_eq!(sorted(chains), sorted(expected.clone()));

@@ -5,7 +5,7 @@
 //! so the search follows those digits, and stops when none is left.
 
 use super::family::bits;
-use super::lanes::{Fit, Lanes};
+use super::lanes::{Fit, SetLanes};
 use crate::model::{Cell, RegionGrid};
 
 /// Some cells of a grid. Bit `i` of a set stands for the zone's `i`th cell.
@@ -34,7 +34,7 @@ impl Placements {
     }
 }
 
-impl<L: Lanes> Zone<L> {
+impl<L: SetLanes> Zone<L> {
     /// Prepares to find sets of up to `max_size` of these cells.
     pub(super) fn new(lanes: L, grid: RegionGrid, cells: &[Cell], max_size: usize) -> Self {
         assert!(cells.len() <= 64);

@@ -8,7 +8,7 @@ use super::Lines;
 use super::columns::Columns;
 use super::rows::{Line, describe, empty_row_factors};
 use crate::model::{Budget, Stopped};
-use crate::symmetry::descent::{Descent, Exit, Least, Tree};
+use crate::symmetry::descent::{Descent, Exit, ImageTree, Least};
 
 /// A digit that has not been read.
 const NEW: u8 = u8::MAX;
@@ -93,7 +93,7 @@ pub(super) fn least<const N: usize>(
     Ok(least)
 }
 
-impl<'a, const N: usize> Tree<'a> for Walk<'a, N> {
+impl<'a, const N: usize> ImageTree<'a> for Walk<'a, N> {
     type Value = u8;
 
     fn descent(&mut self) -> &mut Descent<'a, u8> {

@@ -10,7 +10,7 @@ pub(super) type Bytes = [u8; 16];
 pub(super) const IDENTITY: Bytes = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 /// Each method is defined here in plain Rust. All values are below 16.
-pub(super) trait Lanes: Copy {
+pub(super) trait RowLanes: Copy {
     /// `table[index]` for each of the indices.
     #[inline(always)]
     fn look_up(self, table: Bytes, indices: Bytes) -> Bytes {
@@ -63,14 +63,14 @@ pub(super) trait Lanes: Copy {
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
 
-impl Lanes for Portable {}
+impl RowLanes for Portable {}
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{Bytes, IDENTITY, Lanes, PLACES};
+    use super::{Bytes, IDENTITY, PLACES, RowLanes};
     use crate::simd::Level;
 
     /// An index that looks up 0.
@@ -110,7 +110,7 @@ mod x86 {
         unsafe { transmute::<__m128i, Bytes>(vector) }
     }
 
-    impl Lanes for Shuffles {
+    impl RowLanes for Shuffles {
         #[inline(always)]
         fn look_up(self, table: Bytes, indices: Bytes) -> Bytes {
             // SAFETY: `self` proves that the processor has the instruction.

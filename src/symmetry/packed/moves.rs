@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 
-use super::lanes::{Lanes, Portable};
+use super::lanes::{Portable, RowLanes};
 use super::{Order, PLACES};
 use crate::symmetry::lines::Lines;
 

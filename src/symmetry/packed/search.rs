@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 
-use super::lanes::{Bytes, IDENTITY, Lanes, Portable};
+use super::lanes::{Bytes, IDENTITY, Portable, RowLanes};
 use super::second_rows::SecondRow;
 use super::{PLACES, Packed};
 use crate::simd::Level;
@@ -127,7 +127,7 @@ impl Packed {
     }
 }
 
-impl<'a, L: Lanes> Search<'a, L> {
+impl<'a, L: RowLanes> Search<'a, L> {
     #[inline(always)]
     fn new(simd: L, tables: &'a Packed, scratch: &'a mut Scratch) -> Self {
         Self { simd, tables, lines: [[0; 16]; 32], scratch }

@@ -6,12 +6,12 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::lanes::{Lanes, Portable};
+use super::lanes::{Portable, RowLanes};
 use super::{Order, each_line};
 use crate::symmetry::lines::Lines;
 
 pub(super) struct SecondRows {
-    /// Every second row that keeps the rules, by [`Lanes::key`].
+    /// Every second row that keeps the rules, by [`RowLanes::key`].
     by_key: FxHashMap<u64, SecondRow>,
     orders: Vec<u16>,
 }

@@ -18,14 +18,14 @@ const MORE: char = '⁺';
 
 /// One way to lay a board out.
 #[derive(Clone, Copy)]
-pub struct Layout<'r> {
+pub struct BoardLayout<'r> {
     rules: &'r Rules,
     cell_width: usize,
     /// Whether there is a gap between all rows, and not only where a line runs.
     is_airy: bool,
 }
 
-impl<'r> Layout<'r> {
+impl<'r> BoardLayout<'r> {
     /// Every layout, from the roomiest to the tightest.
     pub fn all(rules: &'r Rules) -> impl Iterator<Item = Self> {
         let figures = figures(rules);

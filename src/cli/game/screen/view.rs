@@ -8,7 +8,7 @@ use ratatui::text::{Line, Text};
 use ratatui::widgets::{Clear, Paragraph};
 
 use super::app::{App, Page};
-use super::board::Layout;
+use super::board::BoardLayout;
 use crate::cli::game::menu::{self, Choice};
 use crate::cli::game::order::{Order, Verb};
 use crate::cli::game::state::{Game, Square};
@@ -59,7 +59,7 @@ pub fn draw(frame: &mut Frame, app: &mut App) {
 fn draw_page(frame: &mut Frame, app: &mut App) -> bool {
     let window = frame.area();
     let game = app.session.game.as_ref().filter(|_| app.page == Page::Board);
-    let tightest = game.and_then(|game| Layout::all(game.rules()).last());
+    let tightest = game.and_then(|game| BoardLayout::all(game.rules()).last());
     let least = tightest.map_or(MENU_SIZE, |layout| needs(layout, MESSAGE_HEIGHT));
     if !fits(least, window) {
         let text = format!(
@@ -81,7 +81,7 @@ fn draw_page(frame: &mut Frame, app: &mut App) -> bool {
     true
 }
 
-fn needs(layout: Layout, message_height: u16) -> Size {
+fn needs(layout: BoardLayout, message_height: u16) -> Size {
     let board = layout.size();
     Size::new(board.width + PANEL_WIDTH, board.height + message_height.max(MESSAGE_HEIGHT))
 }
@@ -148,7 +148,7 @@ fn draw_message(frame: &mut Frame, message: Text, area: Rect, top: u16) {
 fn draw_game(frame: &mut Frame, app: &App, game: &Game) {
     let window = frame.area();
     let layout_for =
-        |height| Layout::all(game.rules()).find(|&layout| fits(needs(layout, height), window));
+        |height| BoardLayout::all(game.rules()).find(|&layout| fits(needs(layout, height), window));
     let Some(usual) = layout_for(MESSAGE_HEIGHT) else { return };
     let area = window.centered_horizontally(Constraint::Length(needs(usual, 0).width.max(80)));
     let message = message(app, area.width);

@@ -7,7 +7,7 @@ use super::layout::{self, Band, PAIR_CELLS};
 use crate::model::Stopped;
 use crate::search::scan::family::bits;
 use crate::search::scan::harvest::Harvest;
-use crate::search::scan::lanes::Lanes;
+use crate::search::scan::lanes::SetLanes;
 
 const PROBES: u64 = 512;
 const PROBE_DEPTH: usize = 10;
@@ -41,7 +41,7 @@ impl Effort {
 
 /// The bands or the stacks, whichever promise less work. The first pass gets most of it, so the
 /// band whose two partners are cheapest to enumerate comes first.
-pub(super) fn arrange<L: Lanes>(
+pub(super) fn arrange<L: SetLanes>(
     lanes: L,
     harvest: &mut Harvest<L>,
     max_clues: usize,
@@ -64,7 +64,7 @@ pub(super) fn arrange<L: Lanes>(
 }
 
 /// Knuth's estimate, by random probes, of the ways to place some clues of a pair.
-fn tree_size(lanes: impl Lanes, sets: &[u64]) -> u64 {
+fn tree_size(lanes: impl SetLanes, sets: &[u64]) -> u64 {
     let mut rng = ChaCha8Rng::seed_from_u64(0);
     let (mut unhit, mut next) = (Vec::new(), Vec::new());
     let mut total = 0;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::model::Cell;
 use crate::search::scan::family::bits;
-use crate::search::scan::judge::{Board, board_of};
+use crate::search::scan::judge::{CellBits, bits_of};
 
 pub(super) const PAIR_CELLS: usize = 54;
 pub(super) const BAND_CELLS: usize = 27;
@@ -31,7 +31,7 @@ pub(super) struct Split {
 }
 
 #[derive(Debug)]
-pub(super) struct Layout {
+pub(super) struct BandLayout {
     pub(super) pair: Vec<Cell>,
     pub(super) third: Band,
     /// The bits of each band of the pair.
@@ -40,7 +40,7 @@ pub(super) struct Layout {
     bytes: Vec<[u128; 256]>,
 }
 
-impl Layout {
+impl BandLayout {
     /// `pair` lists the cells of `first` and of one more band, in any order.
     pub(super) fn new(pair: Vec<Cell>, first: &[Cell], third: Band) -> Self {
         let mut bytes = vec![[0; 256]; 11];
@@ -64,16 +64,16 @@ impl Layout {
     }
 
     #[inline]
-    pub(super) fn split(&self, board: Board) -> Split {
+    pub(super) fn split(&self, board: CellBits) -> Split {
         let values = self.bytes.iter().zip(board.to_le_bytes());
         let both = values.fold(0, |both, (table, value)| both | table[usize::from(value)]);
         Split { pair: both as u64, third: (both >> 64) as u32 }
     }
 
     #[inline]
-    pub(super) fn join(&self, Split { pair, third }: Split) -> Board {
+    pub(super) fn join(&self, Split { pair, third }: Split) -> CellBits {
         let third = bits(third.into()).map(|bit| self.third[bit]);
-        board_of(bits(pair).map(|bit| self.pair[bit]).chain(third))
+        bits_of(bits(pair).map(|bit| self.pair[bit]).chain(third))
     }
 }
 

@@ -15,15 +15,15 @@ mod third;
 use itertools::Itertools;
 
 use self::effort::{Effort, arrange};
-use self::layout::{Band, Layout, MINI_ROWS, PAIR_CELLS, Quota};
+use self::layout::{Band, BandLayout, MINI_ROWS, PAIR_CELLS, Quota};
 use self::pair::Pair;
 use self::tables::Tables;
 use super::Halt;
 use super::family::Family;
 use super::harvest::Harvest;
-use super::judge::{Board, Judge, board_of, cells_of};
-use super::lanes::Lanes;
-use super::split::Tree;
+use super::judge::{CellBits, Judge, bits_of, cells_of};
+use super::lanes::SetLanes;
+use super::split::PartTree;
 use crate::model::{Budget, Cell, RegionGrid, Stopped};
 
 /// With more clues, the passes would mostly list clues that are not minimal.
@@ -31,24 +31,24 @@ pub(super) const MAX_CLUES: usize = 20;
 
 #[derive(Debug)]
 struct Pass {
-    layout: Layout,
+    layout: BandLayout,
     quota: Quota,
     /// The sets inside the pair, smallest first.
     sets: Vec<u64>,
     tables: Box<Tables>,
     /// The parts, in the pair's bits.
-    tree: Tree,
+    tree: PartTree,
 }
 
 #[derive(Debug)]
 pub(super) struct Bands {
-    pub(super) pool: Vec<Board>,
+    pub(super) pool: Vec<CellBits>,
     passes: Vec<Pass>,
 }
 
 impl Bands {
     pub(super) fn new(
-        lanes: impl Lanes,
+        lanes: impl SetLanes,
         grid: RegionGrid,
         max_clues: usize,
         automorphisms: &[Vec<Cell>],
@@ -84,7 +84,7 @@ impl Bands {
 
     pub(super) fn run_part(
         &self,
-        lanes: impl Lanes,
+        lanes: impl SetLanes,
         part: usize,
         judge: &mut Judge,
     ) -> Result<(), Halt> {
@@ -104,7 +104,7 @@ impl Bands {
     }
 
     /// The part that has to report these clues, if any.
-    pub(super) fn part_of(&self, clues: Board) -> Option<usize> {
+    pub(super) fn part_of(&self, clues: CellBits) -> Option<usize> {
         let mut first = 0;
         for pass in &self.passes {
             let split = pass.layout.split(clues);
@@ -123,11 +123,11 @@ impl Pass {
         pair: [Band; 2],
         third: Band,
         quota: Quota,
-        pool: &[Board],
+        pool: &[CellBits],
         automorphisms: &[Vec<Cell>],
         budget: &Budget,
     ) -> Result<Self, Stopped> {
-        let third_cells = board_of(third);
+        let third_cells = bits_of(third);
         let own = pool.iter().filter(|&set| set & third_cells == 0).collect_vec();
         // A branch kills its earlier siblings, so cells of many small sets do best at the front.
         let mut weight = [0u64; 81];
@@ -135,24 +135,24 @@ impl Pass {
             cells_of(set).for_each(|cell| weight[cell.index()] += (1 << 40) >> set.count_ones());
         }
         let cells = pair.concat().into_iter().sorted_by_key(|cell| !weight[cell.index()]);
-        let layout = Layout::new(cells.collect(), &pair[0], third);
+        let layout = BandLayout::new(cells.collect(), &pair[0], third);
         let sets = own.into_iter().map(|&set| layout.split(set).pair).collect_vec();
         let tables = Tables::new(pool.iter().map(|&set| layout.split(set)));
 
         let keeps_bands = |map: &&Vec<Cell>| {
             pair.iter().all(|band| band.iter().all(|cell| band.contains(&map[cell.index()])))
         };
-        let bit_of = |cell| layout.split(board_of([cell])).pair.trailing_zeros() as usize;
+        let bit_of = |cell| layout.split(bits_of([cell])).pair.trailing_zeros() as usize;
         let renumber = |map: &Vec<Cell>| {
             layout.pair.iter().map(|cell| Cell::new(bit_of(map[cell.index()]))).collect()
         };
         let automorphisms = automorphisms.iter().filter(keeps_bands).map(renumber).collect_vec();
         let mut small = Family::new(PAIR_CELLS);
-        sets.iter().take(Tree::SETS).for_each(|&set| small.push(&[set]));
+        sets.iter().take(PartTree::SETS).for_each(|&set| small.push(&[set]));
         let most = quota.spare([0, 0]);
         let target = 16 << (2 * most.saturating_sub(10) + quota.max_clues.saturating_sub(17));
         let cells = (0..PAIR_CELLS).map(Cell::new);
-        let tree = Tree::grow(cells, &small, &automorphisms, most, target, budget)?;
+        let tree = PartTree::grow(cells, &small, &automorphisms, most, target, budget)?;
         Ok(Self { layout, quota, sets, tables, tree })
     }
 }

@@ -10,7 +10,7 @@ use super::third::Third;
 use crate::search::scan::Halt;
 use crate::search::scan::family::bits;
 use crate::search::scan::judge::Judge;
-use crate::search::scan::lanes::{Block, Lanes};
+use crate::search::scan::lanes::{Block, SetLanes};
 
 /// The narrowest set is sought among this many.
 const WINDOW: usize = 63;
@@ -36,7 +36,7 @@ pub(super) struct Pair<'a, 'j, L> {
     allowances: [Allowance; STRIDE * STRIDE],
 }
 
-impl<'a, 'j, L: Lanes> Pair<'a, 'j, L> {
+impl<'a, 'j, L: SetLanes> Pair<'a, 'j, L> {
     pub(super) fn new(lanes: L, pass: &'a Pass, judge: &'a mut Judge<'j>) -> Self {
         let allowances = std::array::from_fn(|index| {
             let ([a, b], halves) = ([index / STRIDE, index % STRIDE], pass.layout.halves);

@@ -58,7 +58,7 @@ fn each_pass_finds_what_the_plain_enumerator_finds() {
     let rules = testing::rules(9, &[]);
     let grid = Grid::parse(&rules, testing::EXAMPLE_GRID).unwrap();
     let known =
-        board_of(Puzzle::parse(&rules, testing::EXAMPLE_PUZZLE).unwrap().clues().map(Clue::cell));
+        bits_of(Puzzle::parse(&rules, testing::EXAMPLE_PUZZLE).unwrap().clues().map(Clue::cell));
     let (budget, rng) = (&Budget::unlimited(), &mut testing::rng(1));
     let engine = &mut *testing::engine(EngineKind::Auto);
     let pool = Bands::new(Portable, grid.regions_only().unwrap(), 15, &[], budget).unwrap().pool;
@@ -98,8 +98,8 @@ fn automorphisms_drop_some_images_of_a_puzzle_but_never_all() {
     let mut kept = 0;
     for seed in 0..100 {
         let puzzle = minimize(engine, &grid.to_puzzle(), &grid, seed).unwrap();
-        let image = |map: &Vec<Cell>| board_of(puzzle.clues().map(|clue| map[clue.cell().index()]));
-        let orbit = maps.iter().map(image).chain([board_of(puzzle.clues().map(Clue::cell))]);
+        let image = |map: &Vec<Cell>| bits_of(puzzle.clues().map(|clue| map[clue.cell().index()]));
+        let orbit = maps.iter().map(image).chain([bits_of(puzzle.clues().map(Clue::cell))]);
         let held = orbit.filter(|&clues| bands.part_of(clues).is_some()).count();
         assert!(held > 0);
         kept += held;

@@ -3,16 +3,16 @@
 //! Open sockets confine most of the band's clues to a *field*. Sets outside the field have to be
 //! hit by the few clues that are spare, which ends nearly every branch at once.
 
-use super::layout::{BAND_CELLS, Layout, Split};
+use super::layout::{BAND_CELLS, BandLayout, Split};
 use super::tables::{Open, Tables, WIDE_BLOCKS, Wide};
 use crate::search::scan::Halt;
 use crate::search::scan::family::bits;
 use crate::search::scan::judge::Judge;
-use crate::search::scan::lanes::{Block, Lanes};
+use crate::search::scan::lanes::{Block, SetLanes};
 
 pub(super) struct Third<'a, 'j, L> {
     pub(super) lanes: L,
-    pub(super) layout: &'a Layout,
+    pub(super) layout: &'a BandLayout,
     pub(super) tables: &'a Tables,
     pub(super) judge: &'a mut Judge<'j>,
     pair: u64,
@@ -28,10 +28,10 @@ struct Node {
     room: usize,
 }
 
-impl<'a, 'j, L: Lanes> Third<'a, 'j, L> {
+impl<'a, 'j, L: SetLanes> Third<'a, 'j, L> {
     pub(super) fn new(
         lanes: L,
-        layout: &'a Layout,
+        layout: &'a BandLayout,
         tables: &'a Tables,
         judge: &'a mut Judge<'j>,
     ) -> Self {

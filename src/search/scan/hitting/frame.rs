@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::search::scan::judge::Board;
+use crate::search::scan::judge::CellBits;
 
 /// A choice among the frame's sets: set `i` is bit `i`.
 pub(super) type Sets = u128;
@@ -18,8 +18,8 @@ const WINDOW: usize = 4;
 
 pub(super) struct Frame {
     /// Past the sets comes the whole board, which [`lowest`] finds in an empty choice.
-    sets: [Board; CAPACITY + 1],
-    of_cell: [Sets; Board::BITS as usize],
+    sets: [CellBits; CAPACITY + 1],
+    of_cell: [Sets; CellBits::BITS as usize],
     pub(super) all: Sets,
 }
 
@@ -27,8 +27,8 @@ pub(super) struct Frame {
 #[derive(Clone, Copy)]
 pub(super) struct Fork {
     /// One of these cells has to be a clue.
-    pub(super) cells: Board,
-    pub(super) live: Board,
+    pub(super) cells: CellBits,
+    pub(super) live: CellBits,
 }
 
 /// The place of the lowest set bit, or 128.
@@ -39,14 +39,14 @@ pub(super) fn lowest(bits: u128) -> usize {
 }
 
 #[inline(always)]
-fn narrower(a: Board, b: Board) -> Board {
+fn narrower(a: CellBits, b: CellBits) -> CellBits {
     select_unpredictable(b.count_ones() < a.count_ones(), b, a)
 }
 
 impl Frame {
     /// Keeps the first sets. Dropping the others only weakens the bound.
     #[inline(always)]
-    pub(super) fn new(sets: &[Board]) -> Self {
+    pub(super) fn new(sets: &[CellBits]) -> Self {
         let mut frame = Self { sets: [!0; _], of_cell: [0; _], all: 0 };
         for (index, &set) in sets.iter().enumerate().take(CAPACITY) {
             frame.sets[index] = set;
@@ -61,7 +61,7 @@ impl Frame {
     }
 
     #[inline(always)]
-    pub(super) fn hit_by(&self, mut cells: Board) -> Sets {
+    pub(super) fn hit_by(&self, mut cells: CellBits) -> Sets {
         let mut hit = 0;
         while cells != 0 {
             hit |= self.of_cell[lowest(cells)];
@@ -72,7 +72,7 @@ impl Frame {
 
     /// How to go on, unless `left` live cells cannot hit the `unhit` sets. There must be one.
     #[inline(always)]
-    pub(super) fn fork(&self, unhit: Sets, live: Board, left: usize) -> Option<Fork> {
+    pub(super) fn fork(&self, unhit: Sets, live: CellBits, left: usize) -> Option<Fork> {
         let mut packed = [(0, 0); MAX_LEFT];
         let (mut apart, mut shared, mut degree) = (unhit, 0, 0);
         let mut fork = Fork { cells: live, live };

@@ -10,8 +10,8 @@ use itertools::Itertools;
 
 use self::frame::{Fork, Frame, MAX_LEFT, Sets};
 use super::Halt;
-use super::judge::{Board, Judge, cells_of};
-use super::lanes::Lanes;
+use super::judge::{CellBits, Judge, cells_of};
+use super::lanes::SetLanes;
 
 /// The order of a node's branches is judged by this many sets.
 const SAMPLE: usize = 64;
@@ -21,22 +21,22 @@ pub(crate) struct Hitting<'a, 'j, L> {
     judge: &'a mut Judge<'j>,
 }
 
-impl<'a, 'j, L: Lanes> Hitting<'a, 'j, L> {
+impl<'a, 'j, L: SetLanes> Hitting<'a, 'j, L> {
     pub(crate) fn new(lanes: L, judge: &'a mut Judge<'j>) -> Self {
         Self { lanes, judge }
     }
 
     /// Reports each minimal puzzle made of `clues` and up to `left` live cells.
-    pub(crate) fn run(&mut self, clues: Board, live: Board, left: usize) -> Result<(), Halt> {
+    pub(crate) fn run(&mut self, clues: CellBits, live: CellBits, left: usize) -> Result<(), Halt> {
         self.visit(self.judge.pool, clues, live, left)
     }
 
     /// `sets` must hold each set of the pool that the clues miss, or at least its live cells.
     fn visit(
         &mut self,
-        sets: &[Board],
-        clues: Board,
-        live: Board,
+        sets: &[CellBits],
+        clues: CellBits,
+        live: CellBits,
         left: usize,
     ) -> Result<(), Halt> {
         self.lanes.enter(
@@ -73,9 +73,9 @@ impl<'a, 'j, L: Lanes> Hitting<'a, 'j, L> {
     #[inline(always)]
     fn branch(
         &mut self,
-        sets: &[Board],
-        clues: Board,
-        mut live: Board,
+        sets: &[CellBits],
+        clues: CellBits,
+        mut live: CellBits,
         left: usize,
     ) -> Result<(), Halt> {
         match packing(sets) {
@@ -84,7 +84,7 @@ impl<'a, 'j, L: Lanes> Hitting<'a, 'j, L> {
             _ => {}
         }
         // A branch kills its earlier siblings, so cells of many small sets do best at the front.
-        let weight = |cell: Board| {
+        let weight = |cell: CellBits| {
             let holders = sets.iter().take(SAMPLE).filter(|&set| set & cell != 0);
             holders.map(|set| 1u64 << 40 >> set.count_ones().min(40)).sum::<u64>()
         };
@@ -100,9 +100,9 @@ impl<'a, 'j, L: Lanes> Hitting<'a, 'j, L> {
     /// Searches within a frame, which comes with all the sets that it was chosen from.
     fn descend(
         &mut self,
-        source: &(&Frame, &[Board]),
+        source: &(&Frame, &[CellBits]),
         unhit: Sets,
-        clues: Board,
+        clues: CellBits,
         Fork { mut cells, mut live }: Fork,
         left: usize,
     ) -> Result<(), Halt> {
@@ -132,7 +132,7 @@ impl<'a, 'j, L: Lanes> Hitting<'a, 'j, L> {
 
 /// The live cells of each set that the clues miss, by a counting sort.
 #[inline(always)]
-fn narrowest_first(sets: &[Board], clues: Board, live: Board) -> Vec<Board> {
+fn narrowest_first(sets: &[CellBits], clues: CellBits, live: CellBits) -> Vec<CellBits> {
     let mut unhit = vec![0; sets.len()];
     let mut count = 0;
     for &set in sets {
@@ -141,7 +141,7 @@ fn narrowest_first(sets: &[Board], clues: Board, live: Board) -> Vec<Board> {
     }
     unhit.truncate(count);
     if count > 1 {
-        let mut starts = [0; Board::BITS as usize + 2];
+        let mut starts = [0; CellBits::BITS as usize + 2];
         unhit.iter().for_each(|set| starts[set.count_ones() as usize + 1] += 1);
         (0..live.count_ones() as usize).for_each(|size| starts[size + 1] += starts[size]);
         for set in unhit.clone() {
@@ -155,7 +155,7 @@ fn narrowest_first(sets: &[Board], clues: Board, live: Board) -> Vec<Board> {
 
 /// The number and the union of disjoint sets, chosen greedily.
 #[inline(always)]
-pub(super) fn packing(sets: &[Board]) -> (usize, Board) {
+pub(super) fn packing(sets: &[CellBits]) -> (usize, CellBits) {
     let (mut degree, mut cells) = (0, 0);
     for &set in sets {
         if set & cells == 0 {

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Block, Lanes};
+use super::{Block, SetLanes};
 use crate::simd::Level;
 
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +30,7 @@ const PACK: [[u32; 8]; 16] = {
     table
 };
 
-impl Lanes for Avx2 {
+impl SetLanes for Avx2 {
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Block, Fit, Lanes};
+use super::{Block, Fit, SetLanes};
 use crate::simd::Level;
 
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +76,7 @@ impl Avx512 {
     }
 }
 
-impl Lanes for Avx512 {
+impl SetLanes for Avx512 {
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq")]

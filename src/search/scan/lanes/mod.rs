@@ -1,6 +1,6 @@
 //! The vector operations of the tuned enumerators, on lists of one-word sets and on bit vectors.
 //!
-//! A value of a [`Lanes`] type proves that the processor has its instructions. The trait's own
+//! A value of a [`SetLanes`] type proves that the processor has its instructions. The trait's own
 //! methods are the plain versions, which the other types replace and are tested against.
 
 #[cfg(target_arch = "x86_64")]
@@ -13,7 +13,7 @@ mod tests;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use self::{avx2::Avx2, avx512::Avx512};
 
-/// Evaluates an expression with `$lanes` bound to the [`Lanes`] of a [`Level`](crate::simd::Level).
+/// Evaluates an expression with `$lanes` bound to the [`SetLanes`] of a [`Level`](crate::simd::Level).
 macro_rules! with_lanes {
     ($level:expr, |$lanes:ident| $body:expr) => {{
         use $crate::search::scan::lanes;
@@ -53,7 +53,7 @@ impl Block {
 }
 
 /// One way to run the vector operations.
-pub(crate) trait Lanes: Copy {
+pub(crate) trait SetLanes: Copy {
     /// Compiles `work`, and all that is inlined into it, for these instructions.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
@@ -119,7 +119,7 @@ pub(crate) trait Lanes: Copy {
     }
 }
 
-/// The size test of [`Lanes::fitting`].
+/// The size test of [`SetLanes::fitting`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fit {
     pub(crate) base: u64,
@@ -143,7 +143,7 @@ fn keep(sets: &[u64], out: &mut Vec<u64>, wanted: impl Fn(u64) -> bool) {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
 
-impl Lanes for Portable {
+impl SetLanes for Portable {
     #[inline]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         work()

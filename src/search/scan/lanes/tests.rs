@@ -5,7 +5,7 @@ use super::*;
 use crate::simd::Level;
 use crate::testing;
 
-fn agrees_with_the_definitions(lanes: impl Lanes) {
+fn agrees_with_the_definitions(lanes: impl SetLanes) {
     let rng = &mut testing::rng(0);
     let mut sparse = |ands: usize| (0..=ands).fold(!0, |word: u64, _| word & rng.random::<u64>());
     let mut out = Vec::new();

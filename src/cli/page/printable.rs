@@ -4,13 +4,13 @@ use cluesat::format::{Alphabet, Record};
 use cluesat::model::{Grid, Puzzle, Rules};
 
 /// A puzzle or a grid.
-pub trait Board {
+pub trait Printable {
     fn rules(&self) -> &Rules;
     fn is_pencilmark(&self) -> bool;
     fn spell_into(&self, out: &mut Vec<u8>);
 }
 
-impl Board for Puzzle {
+impl Printable for Puzzle {
     fn rules(&self) -> &Rules {
         self.rules()
     }
@@ -24,7 +24,7 @@ impl Board for Puzzle {
     }
 }
 
-impl Board for Grid {
+impl Printable for Grid {
     fn rules(&self) -> &Rules {
         self.rules()
     }
