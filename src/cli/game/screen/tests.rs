@@ -150,8 +150,8 @@ fn a_small_window_gets_a_message_and_takes_no_move() {
 
 #[test]
 fn jigsaw_pieces_are_outlined() {
-    let jigsaw = ["AAAB", "CABB", "CCDB", "CDDD"].map(String::from).into();
-    let spec = RulesSpec { jigsaw, ..RulesSpec::default() };
+    let mut spec = RulesSpec::default();
+    spec.jigsaw = ["AAAB", "CABB", "CCDB", "CDDD"].map(String::from).into();
     let mut session = session_of(Puzzle::empty(&Rules::new(&spec).unwrap()));
     let screen = text_of(&drawn(&mut on_board(&mut session), 33, 12));
     let board =
