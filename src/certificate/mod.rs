@@ -34,5 +34,6 @@ mod totalizer;
 mod verify;
 
 pub use lrat::{LratError, check_lrat};
+pub(crate) use prove::hitting::{emit_clue_limit, sets_to_hit};
 pub use prove::{Certifier, CertifyError, CertifyOptions};
 pub use verify::{Certificate, ProofSize, Report, VerifyError};

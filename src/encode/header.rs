@@ -12,8 +12,8 @@ use crate::cnf::{DimacsWriter, Lit};
 use crate::format::Alphabet;
 use crate::model::{Constraint, Grid, Puzzle, Rules};
 
-/// The version of the header's layout.
-const FORMAT_VERSION: u32 = 1;
+/// Of the header's layout, and of the clauses.
+const VERSIONS: [(&str, u32); 2] = [("format", 1), ("construction", CONSTRUCTION_VERSION)];
 
 const SYMMETRY_NOTE: &str = "broken: the models include at least one solution of each class";
 
@@ -57,12 +57,7 @@ impl HeaderFields {
         if self.is_empty() {
             return Err("there is no `c cluesat` header, so `encode` did not write this".into());
         }
-        for (key, known) in [("format", FORMAT_VERSION), ("construction", CONSTRUCTION_VERSION)] {
-            let version = self.read(key, str::parse::<u32>)?;
-            if version != known {
-                return Err(format!("the {key} has version {version}; this release reads {known}"));
-            }
-        }
+        self.check_versions()?;
         let rules = self.read("rules", serde_json::from_str::<Rules>)?;
         let puzzle = self.read("puzzle", |text| Puzzle::parse(&rules, text))?;
         let options = self.read("options", serde_json::from_str::<EncodeOptions>)?;
@@ -77,10 +72,8 @@ impl HeaderFields {
         } else {
             Question::Solve
         };
-        let alphabet = self.get("alphabet").map(|_| self.read("alphabet", str::parse::<Alphabet>));
-        let alphabet = alphabet.transpose()?.filter(|alphabet| alphabet.suits(rules.size()));
         let encoder = Encoder::new(&puzzle, &options).asking(question);
-        let mut encoder = encoder.written_in(alphabet.unwrap_or_default());
+        let mut encoder = encoder.written_in(self.alphabet(&rules)?);
         if self.get("symmetry").is_some() {
             let leaders = self.all("leader").map(|text| LexLeader::read(&rules, text));
             let leaders =
@@ -100,6 +93,30 @@ impl HeaderFields {
             }
         }
         Ok(encoder)
+    }
+
+    pub(crate) fn check_versions(&self) -> Result<(), String> {
+        for (key, known) in VERSIONS {
+            let version = self.read(key, str::parse::<u32>)?;
+            if version != known {
+                return Err(format!("the {key} has version {version}; this release reads {known}"));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn alphabet(&self, rules: &Rules) -> Result<Alphabet, String> {
+        let alphabet = self.get("alphabet").map(|_| self.read("alphabet", str::parse::<Alphabet>));
+        Ok(alphabet
+            .transpose()?
+            .filter(|alphabet| alphabet.suits(rules.size()))
+            .unwrap_or_default())
+    }
+
+    /// The lines with which every header starts.
+    pub(crate) fn opening(rules: &Rules) -> Vec<(&'static str, String)> {
+        let versions = VERSIONS.into_iter().map(|(key, version)| (key, version.to_string()));
+        versions.chain([("rules", json(rules))]).collect()
     }
 
     fn all(&self, key: &'static str) -> impl Iterator<Item = &str> {
@@ -126,13 +143,8 @@ fn fields(encoder: &Encoder) -> Vec<(&'static str, String)> {
     if !rules.constraints().iter().any(|constraint| matches!(constraint, Constraint::Sum { .. })) {
         options.as_object_mut().map(|options| options.shift_remove("sums"));
     }
-    let mut fields = vec![
-        ("format", FORMAT_VERSION.to_string()),
-        ("construction", CONSTRUCTION_VERSION.to_string()),
-        ("rules", json(rules)),
-        ("puzzle", encoder.puzzle().to_string()),
-        ("options", json(&options)),
-    ];
+    let mut fields = HeaderFields::opening(rules);
+    fields.extend([("puzzle", encoder.puzzle().to_string()), ("options", json(&options))]);
     if encoder.alphabet() != Alphabet::Standard {
         fields.push(("alphabet", encoder.alphabet().name(rules.size())));
     }

@@ -42,6 +42,7 @@ pub(crate) use constraints::emit_breaches;
 pub use custom::{Encode, EncodeError, SharedEncode, WithAtMostOne};
 pub use decode::{Claim, DecodeError, decode, read_formula};
 pub use encoder::{Encoder, FamilySize, FormulaSize, Question};
+pub(crate) use header::HeaderFields;
 pub use map::{MapError, ModelError, VariableMap};
 pub use numbering::Numbering;
 pub use options::{ClueMode, EncodeOptions, Encoding, SumEncoding};

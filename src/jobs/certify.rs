@@ -31,9 +31,8 @@ impl Certify {
     pub fn begin(&self, settings: &Settings) -> Result<Certifying, JobError> {
         let mut options = CertifyOptions { drat: self.drat, ..CertifyOptions::default() };
         options.formulas = settings.engine.sat.encode_options(options.formulas.clues);
-        let is_new = !self.folder.exists();
         let certifier = Certifier::create(&self.folder, &options)?;
-        Ok(Certifying { certifier, folder: self.folder.clone(), is_new })
+        Ok(Certifying { certifier, folder: self.folder.clone() })
     }
 }
 
@@ -42,7 +41,6 @@ impl Certify {
 pub struct Certifying {
     certifier: Certifier,
     folder: PathBuf,
-    is_new: bool,
 }
 
 impl Certifying {
@@ -58,17 +56,13 @@ impl Certifying {
     /// # Errors
     /// If a write fails.
     pub fn finish(self, is_broken_off: bool) -> Result<String, JobError> {
-        let Self { certifier, folder, is_new } = self;
+        let Self { certifier, folder } = self;
         let claims = if is_broken_off && holds_a_certificate(&folder) {
             drop(certifier);
             0
         } else {
             certifier.finish()?
         };
-        if is_new {
-            // This removes only a folder that has stayed empty.
-            let _ = std::fs::remove_dir(&folder);
-        }
         let name = folder.display();
         Ok(match claims {
             0 if holds_a_certificate(&folder) => {

@@ -41,11 +41,13 @@
 
 mod audit;
 mod batch;
+mod boards;
 mod certify;
 mod check;
 mod error;
 pub mod experiment;
 mod export;
+mod fewest;
 mod found;
 mod generate;
 mod observer;
@@ -61,10 +63,12 @@ mod summary;
 
 pub use audit::{Audit, AuditTotals, Flagged, Place};
 pub use batch::{answer_chunks, unless_stopped};
+pub use boards::{GenerateBoards, PlantedBoard};
 pub use certify::{Certify, Certifying};
 pub use check::{Check, Checked, NotUnique};
 pub use error::JobError;
-pub use export::{Asked, Export, Exported};
+pub use export::{Asked, Export, Exported, Forbid};
+pub use fewest::{Fewest, FewestAnswer, FewestExport, FewestForm, FewestProblem};
 pub use found::{Bounds, FoundPuzzle, FoundSet, FromRow, Origin};
 pub use generate::{Generate, GenerateEnd};
 pub use observer::Observer;

@@ -304,3 +304,52 @@ fn the_formulas_follow_the_encoder_flags() {
     assert_eq!(made.read("000001/unique.cnf").lines().collect_vec(), clauses);
     made.rejects("/options/amo", "pairwise", "differs from the claim's formula");
 }
+
+/// A rules file, for a 4×4 board with these cages.
+fn cages(folder: &TempDir, cages: &[(&str, u32)]) -> PathBuf {
+    let cage = |(cells, sum): &(&str, u32)| json!({"rule": "cage", "cells": cells, "sum": sum});
+    let (path, cages) = (folder.path().join("rules.json"), cages.iter().map(cage).collect_vec());
+    fs::write(&path, json!({"size": 4, "rules": cages}).to_string()).unwrap();
+    path
+}
+
+#[test]
+fn a_killer_with_no_givens_is_certified_under_each_encoding_of_sums() {
+    let folder = TempDir::new().unwrap();
+    let killer = [
+        ("r1c1 r1c2 r2c1", 6),
+        ("r1c3 r2c3", 5),
+        ("r2c2 r3c2", 5),
+        ("r2c4 r3c4", 4),
+        ("r4c2 r4c3", 4),
+    ];
+    let rules = cages(&folder, &killer);
+    for sums in ["sets", "totalizer", "bdd", "adder"] {
+        let made =
+            Made::by(&["check", "................", "--rules", arg(&rules), "--sums", sums], 0);
+        assert_eq!(made.kinds(), ["unique"]);
+        made.rejects("/claims/0/rules/rules/0/sum", 7, "cage");
+    }
+}
+
+#[test]
+fn a_census_beyond_regions_lists_every_grid_and_relabels_none() {
+    use cluesat::certificate::{Certifier, CertifyOptions};
+    use cluesat::model::Budget;
+
+    let (folder, made, budget) =
+        (TempDir::new().unwrap(), Made(TempDir::new().unwrap()), Budget::unlimited());
+    let rules = fs::read(cages(&folder, &[("r1c1 r1c2", 3), ("r3c3 r4c3", 5)])).unwrap();
+    let rules = serde_json::from_slice(&rules).unwrap();
+    let certifier = Certifier::create(made.0.path(), &CertifyOptions::default()).unwrap();
+    let census = |most| certifier.census(&rules, most, &Default::default(), &budget).unwrap();
+    assert!(census(3).is_some() && census(0).is_none());
+    certifier.finish().unwrap();
+    assert_eq!(made.kinds(), ["census"]);
+    made.rejects("/claims/0/no_further_grid", (), "regions alone");
+    made.rejects(
+        "/claims/0/classes",
+        &made.get("/claims/0/classes").as_array().unwrap()[1..],
+        "grids.cnf",
+    );
+}

@@ -14,6 +14,7 @@ mod manual;
 mod outputs;
 mod paper;
 mod play;
+mod questions;
 mod released;
 mod runs;
 mod samples;

@@ -9,6 +9,7 @@ mod formats;
 mod hunts;
 mod kernels;
 mod play;
+mod questions;
 mod scan;
 mod slurm;
 mod solvers;

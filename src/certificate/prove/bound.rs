@@ -15,7 +15,7 @@ use super::super::totalizer::clue_lit;
 use super::folder::Subfolder;
 use super::{CertifyError, shape, solver};
 use crate::engine::{Engine, EngineError};
-use crate::model::{Budget, Grid, Puzzle, Stopped};
+use crate::model::{Budget, CellSet, Grid, Puzzle, Stopped};
 use crate::search::unavoidable::minimal_sets;
 
 /// Random orders in which to shrink a new set, of which the best is kept.
@@ -71,18 +71,14 @@ impl<'a> BoundProver<'a> {
         budget: &Budget,
     ) -> Result<Attempt, CertifyError> {
         let (grid, rules) = (self.grid, self.grid.rules());
-        self.others.sort_by_cached_key(|other| grid.difference(other).len());
-        let sets = self.others.iter().map(|other| grid.difference(other)).collect_vec();
+        let sets = self.sets();
         let tree = &shape::tree(rules, &sets, &shape::packing(rules, &sets), budget)?;
 
         let mut puzzle = Puzzle::empty(rules);
         let counting = Sought::HittingSet { tree, limit, sets: &[] };
         let proof = solver::refute(&counting, sets.iter().map(hit_clause), budget, |model| {
             puzzle = grid.puzzle_of(rules.cells().filter(|&cell| model.holds(clue_lit(cell))));
-            let Some(other) = self.nearby_solution(&puzzle, engine)? else { return Ok(None) };
-            let clause = hit_clause(&grid.difference(&other));
-            self.others.push(other);
-            Ok(Some(clause))
+            Ok(self.learn_missed_set(&puzzle, engine)?.as_ref().map(hit_clause))
         })?;
         let Some(proof) = proof else { return Ok(Attempt::Puzzle(puzzle)) };
 
@@ -96,6 +92,24 @@ impl<'a> BoundProver<'a> {
         });
         let (grid, tree) = (grid.to_string(), tree.spell(rules));
         Ok(Attempt::Refuted(Bound { grid, tree, refutation, sets: shown.collect() }))
+    }
+
+    /// The known sets, which this puts in ascending order of size.
+    pub fn sets(&mut self) -> Vec<CellSet> {
+        self.others.sort_by_cached_key(|other| self.grid.difference(other).len());
+        self.others.iter().map(|other| self.grid.difference(other)).collect()
+    }
+
+    /// Learns a set that a puzzle's clues miss, unless the puzzle is unique.
+    pub fn learn_missed_set(
+        &mut self,
+        puzzle: &Puzzle,
+        engine: &mut dyn Engine,
+    ) -> Result<Option<CellSet>, EngineError> {
+        let other = self.nearby_solution(puzzle, engine)?;
+        let set = other.as_ref().map(|other| self.grid.difference(other));
+        self.others.extend(other);
+        Ok(set)
     }
 
     /// Another solution of the puzzle, which differs from the grid in a small minimal set.

@@ -16,7 +16,7 @@ use super::super::manifest::{self, Manifest, Refutation, StoredClaim};
 use super::CertifyOptions;
 use super::trace::Proof;
 use crate::encode::EncodeOptions;
-use crate::store::{AtomicFile, FileError};
+use crate::store::{AtomicFile, FileError, FolderLock, file_names, sync_files, sync_folder};
 
 const STEMS: [&str; 4] = ["none", "unique", "bound", "grids"];
 const EXTENSIONS: [&str; 3] = ["cnf", "lrat", "drat"];
@@ -25,6 +25,8 @@ pub(super) struct StagingFolder {
     pub root: PathBuf,
     staging: TempDir,
     options: CertifyOptions,
+    /// After `staging`, which has to go first for an unused folder to be empty.
+    _lock: FolderLock,
 }
 
 /// The place for the files of one puzzle or grid.
@@ -35,13 +37,13 @@ pub(super) struct Subfolder<'a> {
 
 impl StagingFolder {
     pub fn create(root: &Path, options: &CertifyOptions) -> Result<Self, FileError> {
-        let create = || {
-            fs::create_dir_all(root)?;
-            earlier_subfolders(root)?;
-            tempfile::Builder::new().prefix(AtomicFile::TEMPORARY_PREFIX).tempdir_in(root)
-        };
-        let staging = create().map_err(FileError::at(root))?;
-        Ok(Self { root: root.to_owned(), staging, options: options.clone() })
+        let lock = FolderLock::acquire(root)?;
+        earlier_subfolders(root)?;
+        lock.remove_leftovers()?;
+        let staging =
+            tempfile::Builder::new().prefix(AtomicFile::TEMPORARY_PREFIX).tempdir_in(root);
+        let staging = staging.map_err(FileError::at(root))?;
+        Ok(Self { root: root.to_owned(), staging, options: options.clone(), _lock: lock })
     }
 
     pub fn subfolder(&self, number: u64) -> Subfolder<'_> {
@@ -55,24 +57,29 @@ impl StagingFolder {
         let manifest = Manifest { format, version, construction: CONSTRUCTION, options, claims };
         let (staged, target) =
             (self.staging.path().join(manifest::FILE_NAME), self.root.join(manifest::FILE_NAME));
-        let commit = || {
-            write(&staged, |out| {
-                serde_json::to_writer_pretty(&mut *out, &manifest)?;
-                writeln!(out)
-            })?;
-            let earlier = earlier_subfolders(&self.root)?;
+        write(&staged, |out| {
+            serde_json::to_writer_pretty(&mut *out, &manifest)?;
+            writeln!(out)
+        })
+        .map_err(FileError::at(&target))?;
+        let mut subfolders = entries(self.staging.path())?;
+        subfolders.retain(|(_, path)| *path != staged);
+        let files = subfolders.iter().map(|(_, path)| entries(path)).flatten_ok();
+        let files: Vec<_> = files.map_ok(|(_, path)| path).try_collect()?;
+        sync_files(files.into_iter().chain([staged.clone()]))?;
+
+        let earlier = earlier_subfolders(&self.root)?;
+        let replace = || {
             if target.exists() {
                 fs::remove_file(&target)?;
             }
             earlier.iter().try_for_each(fs::remove_dir_all)?;
-            for (name, path) in entries(self.staging.path())? {
-                if path != staged {
-                    fs::rename(path, self.root.join(name))?;
-                }
-            }
-            fs::rename(&staged, &target)
+            subfolders.iter().try_for_each(|(name, path)| fs::rename(path, self.root.join(name)))
         };
-        commit().map_err(FileError::at(&self.root))
+        replace().map_err(FileError::at(&self.root))?;
+        sync_folder(&self.root)?;
+        fs::rename(&staged, &target).map_err(FileError::at(&target))?;
+        sync_folder(&self.root)
     }
 }
 
@@ -113,13 +120,12 @@ fn write(path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>)
     out.flush()
 }
 
-fn entries(folder: &Path) -> io::Result<Vec<(String, PathBuf)>> {
-    let named = |entry: fs::DirEntry| (entry.file_name().to_string_lossy().into(), entry.path());
-    fs::read_dir(folder)?.map_ok(named).collect()
+fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>, FileError> {
+    Ok(file_names(folder)?.into_iter().map(|name| (name.clone(), folder.join(name))).collect())
 }
 
 /// The subfolders of an earlier certificate. Anything else in the folder is not ours to replace.
-fn earlier_subfolders(root: &Path) -> io::Result<Vec<PathBuf>> {
+fn earlier_subfolders(root: &Path) -> Result<Vec<PathBuf>, FileError> {
     let is_proof_file = |(name, path): &(String, PathBuf)| {
         let parts = name.split_once('.').filter(|_| path.is_file());
         parts.is_some_and(|(stem, ending)| STEMS.contains(&stem) && EXTENSIONS.contains(&ending))
@@ -129,10 +135,13 @@ fn earlier_subfolders(root: &Path) -> io::Result<Vec<PathBuf>> {
         let is_numbered = name.bytes().all(|byte| byte.is_ascii_digit());
         if is_numbered && path.is_dir() && entries(&path)?.iter().all(is_proof_file) {
             subfolders.push(path);
-        } else if !name.starts_with(AtomicFile::TEMPORARY_PREFIX) && !is_manifest(&name, &path) {
-            return Err(io::Error::other(format!(
-                "the folder holds {name}, which is no part of a certificate; name an empty or new one"
-            )));
+        } else if !is_manifest(&name, &path) {
+            return Err(FileError::refused(
+                root,
+                format!(
+                    "the folder holds {name}, which is no part of a certificate; name an empty or new one"
+                ),
+            ));
         }
     }
     Ok(subfolders)

@@ -3,6 +3,7 @@
 mod bound;
 mod census;
 mod folder;
+pub(super) mod hitting;
 mod minimum;
 mod shape;
 mod solver;
@@ -109,7 +110,7 @@ impl Certifier {
     /// Starts a certificate in a folder that is new, empty, or holds only an earlier certificate.
     ///
     /// # Errors
-    /// If the folder holds anything else, or cannot be written to.
+    /// If the folder holds anything else, is in use by another run, or cannot be written to.
     pub fn create(folder: &Path, options: &CertifyOptions) -> Result<Self, FileError> {
         Ok(Self { folder: StagingFolder::create(folder, options)?, claims: Mutex::default() })
     }

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU64;
 
+use super::generate_boards::{self, BoardArgs};
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, RulesArgs};
 use crate::cli::page::Page;
@@ -59,13 +60,19 @@ pub struct Args {
     attempts: Option<u64>,
 
     #[command(flatten)]
+    boards: BoardArgs,
+    #[command(flatten)]
     rules: RulesArgs,
     #[command(flatten)]
     engine: EngineArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let mut request = Generate::new(&args.rules.rules()?, args.count);
+    let rules = args.rules.rules()?;
+    if let Some(request) = args.boards.request(&rules, args.count) {
+        return generate_boards::run(&request, context.settings(args.engine.options()?), context);
+    }
+    let mut request = Generate::new(&rules, args.count);
     request.attempts = args.attempts.and_then(NonZeroU64::new);
     let options = &mut request.options;
     (options.min_clues, options.max_clues) = (args.min_clues, args.max_clues);

@@ -12,6 +12,7 @@ mod encode;
 mod experiment;
 mod explain;
 mod generate;
+mod generate_boards;
 mod grids;
 mod hunt;
 mod man;

@@ -12,6 +12,10 @@ const STATS: &[&str] = &["--stats"];
 const SOLVER: &[&str] = &["--engine", "--solver-cmd"];
 const ENCODING: &[&str] = &["--encoding", "--amo", "--sums", "--clues", "--keep-duplicates"];
 
+/// What `encode` does only to plain DIMACS.
+const CLAUSES: &[&str] =
+    &["--break-symmetry", "--shuffle", "--stats", "--out", "--projection", "--clues"];
+
 /// When flags have no effect. An argument is named alone, or with one of its values after a space.
 enum When {
     Always,
@@ -30,7 +34,11 @@ const UNUSED: &[(&str, &[&str], When)] = &[
     ("convert", ENCODING, Without("--solution")),
     ("encode", SOLVER, Without("--question")),
     ("encode", SOLVER, With("--question solve")),
-    ("encode", &["--projection"], With("--stats")),
+    ("encode", SOLVER, With("--forbid stated")),
+    ("encode", &["--projection", "--shuffle"], With("--stats")),
+    ("encode", &["--forbid"], Without("--question unique")),
+    ("encode", &["--to", "--max-clues"], Without("--question fewest")),
+    ("encode", CLAUSES, With("--question fewest")),
     ("explain", READING, With("--steps")),
     ("explain", RULES, With("--steps")),
     ("explain", &["--brief"], With("--steps")),

@@ -106,6 +106,11 @@ impl Varisat {
         model
     }
 
+    /// The bytes of proof so far.
+    pub(crate) fn effort(&self) -> u64 {
+        self.proof_bytes.get()
+    }
+
     /// Whether some assumptions cannot all hold. If so they are cut down, in their order, until each
     /// is needed for that.
     ///

@@ -32,6 +32,10 @@ struct Index<'a> {
     complete: bool,
     question: Asked,
     options: EncodeOptions,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    break_symmetry: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shuffle: Option<u64>,
     formulas: Vec<Entry<'a>>,
 }
 
@@ -46,6 +50,9 @@ struct Entry<'a> {
     line: u64,
     variables: u32,
     clauses: u64,
+    sha256: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'static str>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     unsolvable: bool,
 }
@@ -61,6 +68,10 @@ impl<'a> Entry<'a> {
             line: record.line,
             variables: size.variables,
             clauses: size.clauses,
+            sha256: &exported.sha256,
+            status: exported
+                .is_satisfiable
+                .map(|is| if is { "satisfiable" } else { "unsatisfiable" }),
             unsolvable: exported.is_unsolvable,
         }
     }
@@ -147,10 +158,18 @@ impl<'a> ExportFolder<'a> {
         done: &[Exported],
         complete: bool,
     ) -> Result<(), FileError> {
-        let Export { question, options, .. } = *self.export;
+        let Export { question, options, break_symmetry, shuffle, .. } = *self.export;
         let formulas = done.iter().map(Entry::of).collect();
-        let index =
-            Index { format: FORMAT, version: VERSION, complete, question, options, formulas };
+        let index = Index {
+            format: FORMAT,
+            version: VERSION,
+            complete,
+            question,
+            options,
+            break_symmetry,
+            shuffle,
+            formulas,
+        };
         write_json(&folder.join(INDEX), &index)
     }
 }

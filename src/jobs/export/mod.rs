@@ -1,35 +1,24 @@
 //! Puzzles to DIMACS files: one to any writer, or many to a folder with an index.
 
 mod folder;
+mod question;
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use itertools::Itertools;
+use sha2::{Digest, Sha256};
 
 use self::folder::ExportFolder;
+pub use self::question::{Asked, Forbid};
 use super::observer::stop_if;
 use super::{Chunk, JobError, Observer, Settings, Source, answer_chunks, unfit_record};
 use crate::encode::{EncodeOptions, Encoder, FormulaSize, Projection, Question};
-use crate::engine::{Engine, EngineError, least_solution};
+use crate::engine::{Engine, EngineError};
 use crate::format::{ReadError, Record};
-use crate::model::{Budget, Stopped, names};
+use crate::model::{Budget, Stopped};
 use crate::store::{AtomicFile, Compression, FileError};
-
-/// What each formula of an export asks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::EnumMessage)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Asked {
-    /// Is there a solution?
-    #[default]
-    Solve,
-    /// Is there a solution besides the least? Unsatisfiable exactly when the puzzle is unique.
-    Unique,
-}
-
-names!(Asked parsed as "question" { Solve = "solve", Unique = "unique" });
 
 /// How puzzles become files.
 ///
@@ -59,6 +48,13 @@ pub struct Export {
     pub options: EncodeOptions,
     /// What the formulas ask.
     pub question: Asked,
+    /// Which solution is forbidden, if uniqueness is asked. [`Forbid::Stated`] needs records that were
+    /// read with [their solutions](crate::format::ReadOptions::solutions).
+    pub forbid: Forbid,
+    /// Whether clauses leave out solutions that are symmetric to others. Not for uniqueness.
+    pub break_symmetry: bool,
+    /// The seed by which variables and clauses are permuted, if they are.
+    pub shuffle: Option<u64>,
     /// How the header names the cell variables.
     pub projection: Projection,
     /// How each file is compressed.
@@ -77,30 +73,15 @@ pub struct Exported {
     pub size: FormulaSize,
     /// Whether uniqueness was asked, but the puzzle has no solution to forbid.
     pub is_unsolvable: bool,
+    /// Whether the formula has a model, if that is known.
+    pub is_satisfiable: Option<bool>,
+    /// The SHA-256 of the file before compression, in hex.
+    pub sha256: String,
 }
 
 type Written = Vec<Result<Exported, ReadError>>;
 
 impl Export {
-    /// The formula of one puzzle. To ask for uniqueness, `engine` first finds the least solution.
-    ///
-    /// # Errors
-    /// If the engine fails or is stopped.
-    pub fn encoder(
-        &self,
-        engine: &mut dyn Engine,
-        record: &Record,
-    ) -> Result<Encoder, EngineError> {
-        let puzzle = &record.puzzle;
-        let question = match self.question {
-            Asked::Solve => Question::Solve,
-            Asked::Unique => least_solution(engine, puzzle)?
-                .map_or(Question::UniqueOfUnsolvable, Question::Unique),
-        };
-        let encoder = Encoder::new(puzzle, &self.options).asking(question);
-        Ok(encoder.projecting(self.projection).written_in(record.alphabet))
-    }
-
     /// Writes a whole formula, or gives `None` if the budget ends first.
     ///
     /// # Errors
@@ -111,7 +92,17 @@ impl Export {
         out: impl Write,
         budget: &Budget,
     ) -> io::Result<Option<FormulaSize>> {
-        let mut out = Budgeted { out: self.compression.compress(out)?, budget };
+        self.write_hashed(encoder, out, budget, None)
+    }
+
+    fn write_hashed(
+        &self,
+        encoder: &Encoder,
+        out: impl Write,
+        budget: &Budget,
+        hash: Option<&mut Sha256>,
+    ) -> io::Result<Option<FormulaSize>> {
+        let mut out = Watched { out: self.compression.compress(out)?, budget, hash };
         match encoder.write_dimacs(&mut out) {
             Err(_) if budget.is_spent() => Ok(None),
             written => written.and_then(|size| out.out.finish().map(|_| Some(size))),
@@ -178,21 +169,30 @@ impl Export {
         let mut written = Vec::new();
         let write_one = |(place, record): (u64, Record)| {
             settings.budget.check()?;
-            let encoder = match self.encoder(engine, &record) {
+            let (encoder, is_satisfiable) = match self.prepare(engine, &record, &settings.budget) {
                 Err(EngineError::Stopped) => return Err(Stopped.into()),
                 Err(error) => {
                     written.push(Err(unfit_record(&source, &record, error)));
                     return Ok(());
                 }
-                Ok(encoder) => encoder,
+                Ok(prepared) => prepared,
             };
             let path = folder.path_for(place)?;
             let mut file = AtomicFile::create(&path)?;
-            let size = self.write(&encoder, &mut file, &settings.budget);
+            let mut hash = Sha256::new();
+            let size = self.write_hashed(&encoder, &mut file, &settings.budget, Some(&mut hash));
             let size = size.map_err(FileError::at(&path))?.ok_or(Stopped)?;
             file.commit()?;
             let is_unsolvable = *encoder.question() == Question::UniqueOfUnsolvable;
-            written.push(Ok(Exported { record, path, size, is_unsolvable }));
+            let sha256 = format!("{:02x}", hash.finalize().iter().format(""));
+            written.push(Ok(Exported {
+                record,
+                path,
+                size,
+                is_unsolvable,
+                is_satisfiable,
+                sha256,
+            }));
             Ok(())
         };
         if let Err(failure) = (first..).zip(records).try_for_each(write_one) {
@@ -204,16 +204,19 @@ impl Export {
     }
 }
 
-/// A writer that fails once the budget is spent.
-struct Budgeted<'a, W> {
+/// A writer that fails once the budget is spent, and may hash what passes.
+struct Watched<'a, W> {
     out: W,
     budget: &'a Budget,
+    hash: Option<&'a mut Sha256>,
 }
 
-impl<W: Write> Write for Budgeted<'_, W> {
+impl<W: Write> Write for Watched<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.budget.check().map_err(io::Error::other)?;
-        self.out.write(bytes)
+        let written = self.out.write(bytes)?;
+        self.hash.iter_mut().for_each(|hash| hash.update(&bytes[..written]));
+        Ok(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {
