@@ -89,6 +89,18 @@ pub enum Outcome {
     Refused(BeyondRegions),
 }
 
+impl Outcome {
+    /// `solved`, `stuck`, `none` or `unknown`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Solved(_) => "solved",
+            Self::Stuck => "stuck",
+            Self::NoSolution => "none",
+            Self::Stopped | Self::Refused(_) => "unknown",
+        }
+    }
+}
+
 /// The steps that solve a puzzle, as far as they go.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -27,6 +27,7 @@ mod pattern;
 pub(crate) mod rating;
 mod sentence;
 mod singles;
+mod spelled;
 mod step;
 mod subsets;
 mod technique;

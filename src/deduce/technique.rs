@@ -74,6 +74,13 @@ impl Techniques {
             .filter(move |&technique| self.bits >> technique as u8 & 1 == 1)
     }
 
+    /// Whether chains can nest, which takes singles too.
+    pub fn can_nest(self) -> bool {
+        [Technique::Singles, Technique::Chains]
+            .iter()
+            .all(|&needed| self.iter().any(|t| t == needed))
+    }
+
     /// These techniques, with chains nested up to `depth` assumptions. At 1 they do not nest.
     ///
     /// Unless this is said, the depth is 3 up to 9×9, 2 up to 16×16 and 1 beyond: each level

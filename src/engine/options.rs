@@ -135,6 +135,17 @@ impl EngineOptions {
         Self { kind, ..Self::default() }
     }
 
+    /// These options with some choices of encoding. Any choice turns [`EngineKind::Auto`] into varisat,
+    /// and gives `None` for another engine that has no formulas.
+    pub fn encoding_with(self, sat: SatOptions) -> Option<Self> {
+        let kind = match self.kind {
+            kind if sat == SatOptions::default() || kind.uses_encoder() => kind,
+            EngineKind::Auto => EngineKind::Varisat,
+            _ => return None,
+        };
+        Some(Self { kind, sat, ..self })
+    }
+
     /// Builds an engine that stops when `budget` is spent.
     ///
     /// # Errors

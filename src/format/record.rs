@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::alphabet::Alphabet;
-use crate::model::{Grid, Puzzle};
+use super::alphabet::{Alphabet, plain_has_blanks, plain_value};
+use crate::model::{Grid, Puzzle, Rules};
 
 /// A puzzle, and what the input says about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,6 +67,15 @@ impl Record {
         Self { puzzle, line: 1, name: None, alphabet, solution: None, original: None }
     }
 
+    /// What a [`Reader`](super::Reader) makes of a line that has just the digits of these rules, up to
+    /// 9×9, and either dots or zeros, without the cost of a reader. Any other line gives `None`.
+    #[inline]
+    pub fn of_plain_line(rules: &Rules, line: &[u8]) -> Option<Self> {
+        plain_has_blanks(rules.size(), line)?;
+        let givens: Box<[u8]> = line.iter().map(|&symbol| plain_value(symbol)).collect();
+        Puzzle::from_givens(rules, givens).ok().map(Self::new)
+    }
+
     /// The solution that the input states, or why that is no grid. It is not held against the
     /// clues, and is read only under [`solutions`](super::ReadOptions::solutions).
     ///
@@ -91,6 +100,27 @@ impl Record {
         let place = names.iter().position(|known| known.trim().eq_ignore_ascii_case(name));
         let value = values.get(place.or_else(|| name.parse::<usize>().ok()?.checked_sub(1))?)?;
         Some(if let Frame::Json { .. } = frame { value.trim_matches('"') } else { value })
+    }
+
+    /// The name and text of each field of its row but the puzzle and its solution, if it was read under
+    /// [`keep_fields`](super::ReadOptions::keep_fields). A table with no header numbers them from 1.
+    pub fn other_fields(&self) -> Vec<(String, String)> {
+        let Some(Original { names, values, frame, places, .. }) = self.original.as_deref() else {
+            return Vec::new();
+        };
+        let field = |(place, value): (usize, &String)| {
+            let number = || matches!(frame, Frame::Table { .. }).then(|| (place + 1).to_string());
+            let name = names.get(place).map(|name| name.trim().to_owned()).or_else(number)?;
+            let unquoted = matches!(frame, Frame::Json { .. }).then(|| serde_json::from_str(value));
+            Some((name, unquoted.and_then(Result::ok).unwrap_or_else(|| value.clone())))
+        };
+        let is_other = |(place, _): &(usize, _)| !places.iter().any(|board| board.contains(place));
+        values.iter().enumerate().filter(is_other).filter_map(field).collect()
+    }
+
+    /// Sets what [`Self::stated_solution`] gives.
+    pub fn state_solution(&mut self, solution: Option<Result<Grid, String>>) {
+        self.solution = solution.map(Box::new);
     }
 
     /// Puts another puzzle and solution in its place. The other fields stay.

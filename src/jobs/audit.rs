@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use serde_json::{Value, json};
 
 use super::observer::stop_if;
 use super::{Chunk, JobError, Observer, Settings, Source, in_order};
@@ -82,6 +83,38 @@ pub struct AuditTotals {
     pub unreadable: u64,
     /// The records that were flagged.
     pub faulty: u64,
+}
+
+impl AuditTotals {
+    /// The puzzles that were examined.
+    pub fn puzzles(&self) -> u64 {
+        self.by_clues.values().map(|row| row.0).sum()
+    }
+
+    /// Their classes, if isomorphs were looked for.
+    pub fn classes(&self) -> Option<u64> {
+        self.faults.get(&FaultKind::Isomorph).map(|_| self.by_clues.values().map(|row| row.1).sum())
+    }
+
+    /// The summary that `audit --json` prints.
+    pub fn to_json(&self) -> Value {
+        let faults = FaultKind::ALL.iter().map(|kind| (kind.name(), json!(self.faults.get(kind))));
+        let row = |(clues, (puzzles, classes)): (&usize, &(u64, u64))| {
+            let classes = self.classes().map(|_| classes);
+            (clues.to_string(), json!({"puzzles": puzzles.to_string(), "classes": classes}))
+        };
+        json!({
+            "complete": self.is_complete,
+            "puzzles": self.puzzles(),
+            "classes": self.classes(),
+            "solutions": self.solutions,
+            "against": self.faults.get(&FaultKind::Overlap).map(|_| self.against),
+            "unreadable": self.unreadable,
+            "faulty": self.faulty,
+            "faults": faults.collect::<Value>(),
+            "by_clues": self.by_clues.iter().map(row).collect::<Value>(),
+        })
+    }
 }
 
 impl Audit {

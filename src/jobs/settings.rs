@@ -51,8 +51,11 @@ impl Settings {
         Self { budget: self.budget.child(None), threads: self.threads.max(1), ..self.clone() }
     }
 
-    /// Threads for the searches that run on the current rayon pool.
-    pub(crate) fn pool(&self) -> Result<ThreadPool, JobError> {
+    /// Threads for the searches and proofs that run on the current rayon pool.
+    ///
+    /// # Errors
+    /// If the system has no threads to give.
+    pub fn pool(&self) -> Result<ThreadPool, JobError> {
         let pool = ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES);
         pool.build().map_err(JobError::failed)
     }

@@ -29,6 +29,7 @@ mod packed;
 mod reading;
 mod refine;
 mod relabellings;
+mod seen;
 mod structure;
 #[cfg(test)]
 mod tests;
@@ -74,3 +75,4 @@ fn orbit<'a>(start: u16, generators: impl Iterator<Item = &'a Permutation> + Clo
     }
     points
 }
+pub use seen::SeenForms;

@@ -22,6 +22,7 @@ mod complete;
 mod conformance;
 mod counting;
 mod definitions;
+mod json;
 mod misfit;
 mod propagation;
 mod sound;

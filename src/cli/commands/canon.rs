@@ -3,15 +3,14 @@
 use std::sync::{Mutex, PoisonError};
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cli::batch::{self, Answers};
 use crate::cli::context::Context;
 use crate::cli::flags::InputArgs;
 use crate::cli::status::{Outcome, Status, note};
 use cluesat::format::Record;
-use cluesat::model::{Budget, Puzzle, Rules, Stopped};
-use cluesat::symmetry::{Canonical, Groups};
+use cluesat::model::{Budget, Puzzle, Stopped};
+use cluesat::symmetry::{Canonical, Groups, SeenForms};
 
 /// Print each puzzle's canonical form
 ///
@@ -60,37 +59,9 @@ impl Answer {
     }
 }
 
-/// The forms met so far.
-#[derive(Default)]
-struct Seen {
-    /// Givens up to 9×9 at two cells a byte, as these come by the million.
-    packed: FxHashMap<Rules, FxHashSet<[u8; 41]>>,
-    others: FxHashSet<Puzzle>,
-    puzzles: u64,
-    classes: u64,
-}
-
-impl Seen {
-    fn is_new(&mut self, form: &Puzzle) -> bool {
-        let is_new = match form.givens().filter(|_| form.rules().size() <= 9) {
-            Some(givens) => {
-                let mut key = [0; 41];
-                for (byte, pair) in key.iter_mut().zip(givens.chunks(2)) {
-                    *byte = pair.iter().fold(0, |byte, value| byte << 4 | value);
-                }
-                self.packed.entry(form.rules().clone()).or_default().insert(key)
-            }
-            None => self.others.insert(form.clone()),
-        };
-        self.puzzles += 1;
-        self.classes += u64::from(is_new);
-        is_new
-    }
-}
-
 pub fn run(args: Args, context: &Context) -> Outcome {
     let with_map = args.map || context.json;
-    let seen = Mutex::new(Seen::default());
+    let seen = Mutex::new(SeenForms::default());
     let lock_seen = || seen.lock().unwrap_or_else(PoisonError::into_inner);
     let status =
         batch::run(context, args.input.open()?, Groups::default, |groups, records, page| {
@@ -119,8 +90,8 @@ pub fn run(args: Args, context: &Context) -> Outcome {
             Ok(())
         })?;
     if args.dedup && !context.json {
-        let Seen { puzzles, classes, .. } = *lock_seen();
-        note(format_args!("puzzles: {puzzles}, classes: {classes}"));
+        let seen = lock_seen();
+        note(format_args!("puzzles: {}, classes: {}", seen.puzzles(), seen.classes()));
     }
     Ok(status)
 }

@@ -4,7 +4,6 @@ use std::io::read_to_string;
 use std::path::PathBuf;
 
 use itertools::Itertools;
-use serde_json::{Value, json};
 
 use super::decode::{fault, is_stdin, open};
 use crate::cli::context::Context;
@@ -13,7 +12,7 @@ use crate::cli::page::Page;
 use crate::cli::status::{Failure, Outcome, Status};
 use cluesat::cnf::Formula;
 use cluesat::encode::{Encoder, Numbering, VariableMap, read_formula};
-use cluesat::model::{Clue, Puzzle, Rules, RulesSpec};
+use cluesat::model::{Puzzle, Rules, RulesSpec};
 use cluesat::validate::{Finding, Propagation, Validation, validate, validate_export};
 
 /// Prove a DIMACS formula right or wrong against the rules and clues
@@ -111,55 +110,12 @@ pub fn run(args: Args, context: &Context) -> Outcome {
             None => Status::Stopped,
         });
         if page.json {
-            as_json(&found, &formula, &puzzle, page)
+            page.object("result", &found.to_json(&formula, &puzzle))
         } else {
             as_text(&found, &formula, puzzle.rules(), page)
         }
     })?;
     output.finish()
-}
-
-fn clause(formula: &Formula, place: usize) -> Vec<i32> {
-    formula.clause(place).iter().map(|lit| lit.to_dimacs()).collect()
-}
-
-fn names(clues: &[Clue], rules: &Rules) -> Vec<String> {
-    clues.iter().map(|clue| clue.name(rules)).collect()
-}
-
-fn as_json(found: &Validation, formula: &Formula, puzzle: &Puzzle, page: &mut Page) {
-    let rules = puzzle.rules();
-    let unsound = (found.sound.counterexample())
-        .map(|model| json!({"property": "sound", "board": model.board, "breaks": model.breaks}));
-    let incomplete = found.complete.counterexample().map(|lost| {
-        let shown = |&at: &usize| json!({"number": at + 1, "literals": clause(formula, at)});
-        let clauses = lost.clauses.iter().map(shown).collect_vec();
-        json!({"property": "complete", "board": lost.grid, "clauses": clauses})
-    });
-    let counterexamples = unsound.into_iter().chain(incomplete).collect_vec();
-    let propagates =
-        found.propagates.iter().map(|Propagation { deduction, miss, tried, is_proved, .. }| {
-            let example = miss.as_ref().map(|miss| {
-            json!({"premises": names(&miss.premises, rules), "misses": miss.conclusion.name(rules)})
-        });
-            let is_found = (*tried > 0 || *is_proved).then_some(miss.is_none());
-            (
-                deduction.name(),
-                json!({"found": is_found, "proved": is_proved, "tried": tried, "example": example}),
-            )
-        });
-    let mut fields = json!({
-        "puzzle": puzzle,
-        "sound": found.sound.holds(),
-        "complete": found.complete.holds(),
-        "counterexample": counterexamples.first(),
-        "counterexamples": counterexamples,
-        "propagates": propagates.collect::<Value>(),
-    });
-    if !rules.is_default() {
-        fields["rules"] = json!(rules);
-    }
-    page.object("result", &fields);
 }
 
 fn as_text(found: &Validation, formula: &Formula, rules: &Rules, page: &mut Page) {
@@ -173,7 +129,8 @@ fn as_text(found: &Validation, formula: &Formula, rules: &Rules, page: &mut Page
     if let Finding::Fails(lost) = &found.complete {
         page.text_line(format_args!("  counterexample: {}", lost.grid));
         for &at in &lost.clauses {
-            let literals = clause(formula, at).into_iter().chain([0]).join(" ");
+            let literals =
+                formula.clause(at).iter().map(|lit| lit.to_dimacs()).chain([0]).join(" ");
             page.text_line(format_args!("  shut out by clause {}: {literals}", at + 1));
         }
         if lost.clauses.is_empty() {
@@ -184,7 +141,7 @@ fn as_text(found: &Validation, formula: &Formula, rules: &Rules, page: &mut Page
         let verdict = match miss {
             Some(miss) => format!(
                 "no (proved)\n  from {} it misses {}",
-                names(&miss.premises, rules).join(" "),
+                miss.premises.iter().map(|clue| clue.name(rules)).join(" "),
                 miss.conclusion.name(rules)
             ),
             None if *is_proved => "yes (proved)".into(),

@@ -2,7 +2,6 @@
 
 use super::encoding::{EncodingArgs, one_of};
 use crate::cli::status::Failure;
-use cluesat::engine::sat::SatOptions;
 use cluesat::engine::{EngineKind, EngineName, EngineOptions, command_words};
 
 #[derive(clap::Args)]
@@ -48,17 +47,11 @@ pub struct EngineArgs {
 
 impl EngineArgs {
     pub fn options(&self) -> Result<EngineOptions, Failure> {
-        let mut options = self.solver.options()?;
-        options.sat = self.encoding.sat_options();
-        if options.sat != SatOptions::default() && !options.kind.uses_encoder() {
-            if options.kind != EngineKind::Auto {
-                return Err(Failure::error(
-                    "--encoding, --amo, --sums, --clues and --keep-duplicates need a SAT engine, \
-                     such as --engine varisat",
-                ));
-            }
-            options.kind = EngineKind::Varisat;
-        }
-        Ok(options)
+        self.solver.options()?.encoding_with(self.encoding.sat_options()).ok_or_else(|| {
+            Failure::error(
+                "--encoding, --amo, --sums, --clues and --keep-duplicates need a SAT engine, \
+                 such as --engine varisat",
+            )
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! An audit's findings and totals as text.
 
 use itertools::Itertools;
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
 use crate::cli::page::{Line, Page};
 use crate::cli::status::Status;
@@ -39,37 +39,15 @@ fn describe(place: &Place) -> String {
 pub fn summary(totals: &AuditTotals, page: &mut Page) {
     let is_complete = totals.is_complete;
     page.raise(if is_complete { Status::Done } else { Status::Stopped });
-    let knows_classes = totals.faults.contains_key(&FaultKind::Isomorph);
-    let (puzzles, classes) =
-        totals.by_clues.values().fold((0, 0), |sum, row| (sum.0 + row.0, sum.1 + row.1));
-    let against = totals.faults.contains_key(&FaultKind::Overlap).then_some(totals.against);
-    let found = |kind| totals.faults.get(kind);
     if page.json {
-        let faults = FaultKind::ALL.iter().map(|kind| (kind.name().into(), json!(found(kind))));
-        let row = |(clues, (puzzles, classes)): (&usize, &(u64, u64))| {
-            (
-                clues.to_string(),
-                json!({ "puzzles": puzzles.to_string(), "classes": knows_classes.then_some(classes) }),
-            )
-        };
-        let summary = json!({
-            "complete": is_complete,
-            "puzzles": puzzles,
-            "classes": knows_classes.then_some(classes),
-            "solutions": totals.solutions,
-            "against": against,
-            "unreadable": totals.unreadable,
-            "faulty": totals.faulty,
-            "faults": faults.collect::<Map<String, Value>>(),
-            "by_clues": totals.by_clues.iter().map(row).collect::<Map<String, Value>>(),
-        });
-        return page.object("summary", &summary);
+        return page.object("summary", &totals.to_json());
     }
+    let found = |kind| totals.faults.get(kind);
     let figures = [
-        ("puzzles", Some(puzzles)),
-        ("classes", knows_classes.then_some(classes)),
+        ("puzzles", Some(totals.puzzles())),
+        ("classes", totals.classes()),
         ("stated solutions", Some(totals.solutions).filter(|&count| count > 0)),
-        ("in the other set", against),
+        ("in the other set", found(&FaultKind::Overlap).map(|_| totals.against)),
         ("unreadable", Some(totals.unreadable)),
     ];
     let faults = FaultKind::ALL.iter().map(|kind| (kind.name(), found(kind).copied()));

@@ -68,9 +68,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     } else {
         args.using.iter().copied().collect()
     };
-    let nests =
-        [Technique::Singles, Technique::Chains].map(|needed| using.iter().contains(&needed));
-    if args.depth.is_some() && nests != [true; 2] {
+    if args.depth.is_some() && !using.can_nest() {
         return Err(Failure::error("--depth needs singles and chains among --using"));
     }
     let using = args.depth.map_or(using, |depth| using.nested_to(depth));
@@ -87,7 +85,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
                     continue;
                 }
                 report(&args, checker, record, &explanation, answers);
-                let ending = (explanation.grade(), ending(&explanation).0);
+                let ending = (explanation.grade(), explanation.outcome.name());
                 *tally.lock().expect("no thread panics").entry(ending).or_default() += 1;
                 if answers.spill().is_break() {
                     break;
@@ -103,15 +101,6 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     Ok(status)
 }
 
-fn ending(explanation: &Explanation) -> (&'static str, Status) {
-    match explanation.outcome {
-        deduce::Outcome::Solved(_) => ("solved", Status::Done),
-        deduce::Outcome::Stuck => ("stuck", Status::Done),
-        deduce::Outcome::NoSolution => ("none", Status::Negative),
-        _ => ("unknown", Status::Stopped),
-    }
-}
-
 fn report(
     args: &Args,
     checker: &mut StepChecker,
@@ -120,7 +109,12 @@ fn report(
     answers: &mut Answers,
 ) {
     let (puzzle, is_json) = (&record.puzzle, answers.json);
-    let (name, status) = ending(explanation);
+    let name = explanation.outcome.name();
+    let status = match explanation.outcome {
+        deduce::Outcome::Solved(_) | deduce::Outcome::Stuck => Status::Done,
+        deduce::Outcome::NoSolution => Status::Negative,
+        _ => Status::Stopped,
+    };
     let mut line = answers.result(record, "puzzle", puzzle).word(name);
     if let Some(grade) = explanation.grade() {
         line = line.word(grade.name());
