@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{JobError, Settings};
 use crate::certificate::{Certificate, Certifier, CertifyError, CertifyOptions};
+use crate::store::partial_name;
 
 /// A request for a certificate, which replaces any earlier one in its folder.
 ///
@@ -49,39 +50,30 @@ impl Certifying {
         &self.certifier
     }
 
-    /// Writes the certificate, and says in words what the folder now holds. Each claim stands alone,
-    /// so a job that ran out of time leaves those that it has made. One that was broken off, by a
-    /// failure or a cancelled budget, replaces no earlier certificate.
+    /// Writes the certificate, and says in words where it is. Each claim stands alone, so a job that is
+    /// not whole leaves those that it has made: beside an earlier certificate, never in its place.
     ///
     /// # Errors
     /// If a write fails.
-    pub fn finish(self, is_broken_off: bool) -> Result<String, JobError> {
-        let Self { certifier, folder } = self;
-        let claims = if is_broken_off && holds_a_certificate(&folder) {
-            drop(certifier);
-            0
-        } else {
-            certifier.finish()?
-        };
-        let name = folder.display();
+    pub fn finish(self, is_whole: bool) -> Result<String, JobError> {
+        let Self { mut certifier, folder } = self;
+        let is_aside = !is_whole && holds_a_certificate(&folder);
+        let target = if is_aside { partial_name(&folder) } else { folder.clone() };
+        if is_aside {
+            certifier.redirect(&target)?;
+        }
+        let claims = certifier.finish()?;
+        let (name, target) = (folder.display(), target.display());
+        let stays =
+            if is_aside { format!("; {name} still holds an earlier one") } else { String::new() };
         Ok(match claims {
             0 if holds_a_certificate(&folder) => {
                 format!("no certificate was written; {name} still holds an earlier one")
             }
             0 => "no certificate was written".into(),
-            1 => format!("wrote a certificate of 1 claim to {name}"),
-            _ => format!("wrote a certificate of {claims} claims to {name}"),
+            1 => format!("wrote a certificate of 1 claim to {target}{stays}"),
+            _ => format!("wrote a certificate of {claims} claims to {target}{stays}"),
         })
-    }
-
-    /// [`Self::finish`] after a job with this outcome, under the settings that its caller gave.
-    pub(super) fn finish_after<T>(
-        self,
-        outcome: &Result<T, JobError>,
-        given: &Settings,
-    ) -> Result<String, JobError> {
-        let has_failed = !matches!(outcome, Ok(_) | Err(JobError::Stopped(_)));
-        self.finish(has_failed || given.budget.is_cancelled())
     }
 }
 

@@ -93,6 +93,7 @@ impl Check {
         let own = settings.with_own_budget();
         let certifying = self.certify.as_ref().map(|certify| certify.begin(&own)).transpose()?;
         let certifier = certifying.as_ref().map(Certifying::certifier);
+        let mut is_whole = true;
         let outcome = answer_chunks(
             source,
             &own,
@@ -104,7 +105,9 @@ impl Check {
                 Ok((chunk, answers))
             },
             |(Chunk { source, records, error, .. }, answers)| {
+                is_whole &= error.is_none();
                 for (record, answer) in records.into_iter().zip(answers) {
+                    is_whole &= matches!(&answer, Ok(Checked { certified: Some(true), .. }));
                     stop_if(match answer {
                         Ok(checked) => observer.result((record, checked)),
                         Err(cause) => observer.fault(&unfit_record(&source, &record, cause)),
@@ -114,7 +117,7 @@ impl Check {
             },
         );
         if let Some(certifying) = certifying {
-            observer.note(&certifying.finish_after(&outcome, settings)?);
+            observer.note(&certifying.finish(is_whole && outcome.is_ok())?);
         }
         outcome
     }

@@ -33,6 +33,7 @@ const ROWS: &[(&str, &str)] = &[
     ("grids", "--size 4"),
     ("man", ""),
     ("minimize", "grid.txt"),
+    ("rate", "two.txt"),
     ("search census", "--size 4 --max-clues 4"),
     ("search hunt", "--size 4 --target 4"),
     ("search merge", "shard"),
@@ -268,6 +269,17 @@ fn a_failed_run_leaves_the_old_file_and_keeps_its_answers_apart() {
         }
         assert_eq!(case.desk.read("old"), OLD);
     });
+}
+
+#[test]
+fn a_failed_run_leaves_an_earlier_certificate_and_keeps_its_claims_apart() {
+    for line in ["check grid.txt", "search minimum grid.txt"] {
+        let desk = Desk::new();
+        let before = desk.run("verify proof").exits(0).stdout;
+        desk.run(&format!("{line} missing.txt --certify proof/")).exits(2).says("proof.partial");
+        assert_eq!(desk.run("verify proof").stdout, before);
+        assert!(desk.run("verify proof.partial").exits(0).stdout.contains("1234341221434321"));
+    }
 }
 
 #[test]

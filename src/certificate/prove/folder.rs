@@ -26,7 +26,7 @@ pub(super) struct StagingFolder {
     staging: TempDir,
     options: CertifyOptions,
     /// After `staging`, which has to go first for an unused folder to be empty.
-    _lock: FolderLock,
+    locks: Vec<FolderLock>,
 }
 
 /// The place for the files of one puzzle or grid.
@@ -43,7 +43,13 @@ impl StagingFolder {
         let staging =
             tempfile::Builder::new().prefix(AtomicFile::TEMPORARY_PREFIX).tempdir_in(root);
         let staging = staging.map_err(FileError::at(root))?;
-        Ok(Self { root: root.to_owned(), staging, options: options.clone(), _lock: lock })
+        Ok(Self { root: root.to_owned(), staging, options: options.clone(), locks: vec![lock] })
+    }
+
+    pub fn redirect(&mut self, root: &Path) -> Result<(), FileError> {
+        self.locks.push(FolderLock::acquire(root)?);
+        self.root = root.to_owned();
+        Ok(())
     }
 
     pub fn subfolder(&self, number: u64) -> Subfolder<'_> {

@@ -189,6 +189,11 @@ impl Certifier {
         Ok(count)
     }
 
+    /// Has [`Self::finish`] write to another folder of the same file system, and leave the first as it is.
+    pub(crate) fn redirect(&mut self, folder: &Path) -> Result<(), FileError> {
+        self.folder.redirect(folder)
+    }
+
     fn add(&self, number: u64, claim: StoredClaim) {
         self.claims.lock().expect("no thread has panicked").push((number, claim));
     }

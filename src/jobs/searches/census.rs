@@ -69,7 +69,7 @@ impl Search for Census {
             let relabelled = rules.regions_only().map_or(0, |rules| rules.size());
             let relabellings = (1..=relabelled).map(BigUint::from).product();
             let scans = GridScans { request: self, group, relabellings, budget };
-            certified(run, self.certify.as_ref(), given, |run, certifier| {
+            certified(run, self.certify.as_ref(), given, false, |run, certifier| {
                 if !self.symmetry {
                     let grids = every_grid(&scans.group, &scans.relabellings, run.shard(), budget);
                     scan_all(run, settings, &scans, grids)?;

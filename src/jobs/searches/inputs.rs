@@ -111,7 +111,7 @@ impl<T> Item<'_, T> {
 /// The records that a search can use, of which there is at least one.
 pub(super) struct Prepared<'a, T> {
     pub items: Vec<Item<'a, T>>,
-    faults: Vec<ReadError>,
+    pub faults: Vec<ReadError>,
 }
 
 impl Identity {

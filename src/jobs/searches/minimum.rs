@@ -89,9 +89,13 @@ impl Search for Minimum {
             .with("symmetry", self.symmetry)
             .with("scan_version", Scan::VERSION);
         identity.run(settings, storage, observer, |run, settings| {
-            certified(run, self.certify.as_ref(), given, |run, certifier| {
-                self.each_grid(run, settings, &grids.items, certifier)
-            })
+            certified(
+                run,
+                self.certify.as_ref(),
+                given,
+                !grids.faults.is_empty(),
+                |run, certifier| self.each_grid(run, settings, &grids.items, certifier),
+            )
         })
     }
 }

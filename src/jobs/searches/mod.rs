@@ -78,16 +78,17 @@ fn in_one_piece(storage: &Storage, what: &str) -> Result<(), JobError> {
 }
 
 /// Runs a search with a certifier, if one is asked for. The result folder is open by now, so the
-/// certificate can lie inside it. `given` is what the search's caller gave.
+/// certificate can lie inside it. `has_faults` says that some input could not be read.
 fn certified(
     run: &mut Run,
     certify: Option<&Certify>,
     given: &Settings,
+    has_faults: bool,
     search: impl FnOnce(&mut Run, Option<&Certifier>) -> Result<(), JobError>,
 ) -> Result<(), JobError> {
     let Some(certify) = certify else { return search(run, None) };
     let certifying = certify.begin(given)?;
     let outcome = search(run, Some(certifying.certifier()));
-    run.note(&certifying.finish_after(&outcome, given)?);
+    run.note(&certifying.finish(outcome.is_ok() && !has_faults)?);
     outcome
 }

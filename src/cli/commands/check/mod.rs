@@ -9,7 +9,7 @@ use crate::cli::context::Context;
 use crate::cli::flags::{CertifyArgs, EngineArgs, InputArgs, StatsArgs};
 use crate::cli::page::Line;
 use crate::cli::signals;
-use crate::cli::status::{Failure, Outcome, Status, note};
+use crate::cli::status::{Outcome, Status, note};
 use cluesat::engine::{Engine, EngineError, Verdict};
 use cluesat::format::Record;
 use cluesat::jobs::{Certifying, Check, Checked};
@@ -61,8 +61,8 @@ pub fn run(args: Args, context: &Context) -> Outcome {
             Ok(check.answer(engine, records, first, certifier, &settings.budget, take)?)
         });
     if let Some(certifying) = certifying {
-        let has_failed = matches!(outcome, Err(Failure::Error(_)));
-        note(certifying.finish(has_failed || signals::exit_code().is_some())?);
+        let is_whole = matches!(outcome, Ok(Status::Done | Status::Negative));
+        note(certifying.finish(is_whole && signals::exit_code().is_none())?);
     }
     outcome
 }
