@@ -184,7 +184,7 @@ fn a_bad_spec_is_refused_with_its_field_before_anything_runs() {
     }
 }
 
-/// Every `spec.json` of `experiments/`, with a stand-in for each outside solver that it names.
+/// Every `spec.json` of `experiments/`, with a stand-in for each outside solver and file that it names.
 #[cfg(unix)]
 #[test]
 fn the_shipped_specs_are_sound() {
@@ -198,9 +198,15 @@ fn the_shipped_specs_are_sound() {
             let program = lab.path(solver.split(' ').next().unwrap());
             std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_cluesat"), program).unwrap();
         }
+        let mut flags = Vec::new();
+        for set in spec.puzzles.iter().filter(|set| set.file.is_some()) {
+            let puzzles = format!("{EXAMPLE_PUZZLE}\n").repeat(set.count.unwrap_or(1));
+            fs::write(lab.folder.path().join(set.file.as_ref().unwrap()), puzzles).unwrap();
+            flags = vec!["--data", arg(lab.folder.path())];
+        }
         let mut run =
             command(&["experiment", arg(&path), "--timeout", "0", "--out", arg(&lab.path("out"))]);
-        Run::from(run.env("PATH", lab.folder.path()).output().unwrap()).exits(3);
+        Run::from(run.args(flags).env("PATH", lab.folder.path()).output().unwrap()).exits(3);
         checked.push(path);
     }
     assert!(checked.len() >= 4 && checked.iter().any(|path| path.ends_with("peers/spec.json")));

@@ -138,14 +138,15 @@ fn a_run_that_passes_the_limit_on_memory_is_stopped() {
     let lab = Lab::new(json!({
         "puzzles": [
             {"name": "small", "rules": {"size": 4}, "count": 1},
-            {"name": "large", "rules": {"size": 49}, "count": 1, "given": [0]},
+            {"name": "large", "file": "empty.txt"},
         ],
         "engines": ["varisat"],
         // Behind a script, it holds 200 MB and waits.
         "solvers": {"greedy": "sh -c 'dd if=/dev/zero bs=200M count=1 | sleep 600'"},
-        "memory": 64,
+        "memory": 48,
         "repeats": 2,
     }));
+    fs::write(lab.path("empty.txt"), ["0"; 49 * 49].join(",")).unwrap();
     let rows = lab.run(&["--json", "--threads", "2"]).exits(0).says("one at a time").results();
     for row in rows {
         let fits = row["set"] == "small" && row["configuration"] == "varisat";
@@ -154,7 +155,7 @@ fn a_run_that_passes_the_limit_on_memory_is_stopped() {
             if fits { [2, 0] } else { [0, 2] },
             "{row}"
         );
-        assert_eq!(row["peak_bytes"].as_u64().unwrap() <= 64 << 20, fits);
+        assert_eq!(row["peak_bytes"].as_u64().unwrap() <= 48 << 20, fits);
     }
 }
 
