@@ -7,8 +7,8 @@ use super::context::Context;
 use super::flags::Input;
 use super::page::Page;
 use super::signals;
-use super::status::{Failure, Outcome};
-use cluesat::engine::{Engine, EngineOptions};
+use super::status::{Failure, Outcome, Status};
+use cluesat::engine::{Engine, EngineError, EngineOptions};
 use cluesat::format::Record;
 use cluesat::jobs::{Chunk, answer_chunks};
 pub use cluesat::jobs::{unfit_record as fault, unless_stopped};
@@ -30,6 +30,26 @@ impl Answers<'_> {
     /// Reports that one record cannot be answered.
     pub fn fault(&mut self, record: &Record, cause: impl Display) {
         self.page.error(&fault(self.source, record, cause));
+    }
+
+    /// Gives what was found of a solvable puzzle. For any other, it prints why there is nothing.
+    pub fn if_solvable<T>(
+        &mut self,
+        record: &Record,
+        found: Result<Option<T>, EngineError>,
+    ) -> Option<T> {
+        let (verdict, status) = match found {
+            Ok(Some(found)) => return Some(found),
+            Ok(None) => ("none", Status::Negative),
+            Err(EngineError::Stopped) => ("unknown", Status::Stopped),
+            Err(error) => {
+                self.fault(record, error);
+                return None;
+            }
+        };
+        let line = self.result(record, "puzzle", &record.puzzle);
+        line.field("verdict", verdict).word(verdict).end(status);
+        None
     }
 
     /// Prints what has piled up, for answers with no bound on their length. Breaks if the output has ended.

@@ -11,8 +11,9 @@ use super::{
 use crate::certificate::Certifier;
 use crate::engine::{Effort, Engine, EngineError, Verdict};
 use crate::format::Record;
-use crate::model::{Budget, Cell, Clue, Puzzle, Stopped};
+use crate::model::{Budget, Cell, Clue, Puzzle, Rule, Stopped};
 use crate::search::minimal::redundant_clues;
+use crate::search::setting::redundant_rules;
 use crate::search::why::{conflict, distinguishing_clue};
 
 /// Tells whether each puzzle has exactly one solution.
@@ -35,7 +36,7 @@ use crate::search::why::{conflict, distinguishing_clue};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Check {
-    /// Also find the redundant clues of each unique puzzle.
+    /// Also find the redundant clues and named rules of each unique puzzle.
     pub minimal: bool,
     /// Also find why each other puzzle is not unique.
     pub why: bool,
@@ -53,6 +54,8 @@ pub struct Checked {
     pub verdict: Option<Verdict>,
     /// The clues of a unique puzzle that could each go.
     pub redundant: Option<Vec<Clue>>,
+    /// The named rules of a unique puzzle that could each go.
+    pub redundant_rules: Option<Vec<Rule>>,
     /// Why it is not unique.
     pub why: Option<NotUnique>,
     /// Whether there was time for its certificate.
@@ -164,6 +167,9 @@ impl Check {
         match &checked.verdict {
             Some(Verdict::Unique(solution)) if self.minimal => {
                 checked.redundant = unless_stopped(redundant_clues(engine, puzzle, solution))?;
+                let spare = unless_stopped(redundant_rules(engine, puzzle, solution))?;
+                let rule = |index: usize| puzzle.rules().spec().rules[index].clone();
+                checked.redundant_rules = spare.map(|all| all.into_iter().map(rule).collect());
             }
             Some(Verdict::Multiple(first, second)) if self.why => {
                 let cells = first.difference(second).iter().collect();

@@ -80,6 +80,8 @@ impl Generate {
         let generator = Generator::new(&self.rules, options, seed).map_err(JobError::unfit)?;
         settings.build_engine()?;
         let has_lanes = self.rules.size() <= LARGEST_IN_LANES
+            && self.rules.constraints().is_empty()
+            && !options.killer
             && matches!(settings.engine.kind, EngineKind::Auto | EngineKind::Native);
         let attempts = if options.can_miss() && self.count > 0 { u64::MAX } else { self.count };
         let is_quick = self.rules.size() <= LARGEST_QUICK && !generator.climbs();

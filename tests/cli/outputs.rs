@@ -18,9 +18,11 @@ use crate::support::{Run, arg, command, words};
 /// rest from its help. A command that is missing here fails `every_command_has_a_row`.
 const ROWS: &[(&str, &str)] = &[
     ("audit", "two.txt --against one.txt"),
+    ("candidates", "two.txt"),
     ("canon", "two.txt"),
     ("check", "two.txt"),
     ("completions", "bash"),
+    ("constrain", "two.txt"),
     ("convert", "two.txt --to svg"),
     ("count", "two.txt"),
     ("decode", "one.cnf answer.txt"),

@@ -68,10 +68,12 @@ fn every_engine_lists_the_grids_of_a_mixture() {
 fn every_encoding_has_the_grids_of_a_mixture() {
     use cluesat::cnf::Amo;
     use cluesat::encode::{Encoding, SumEncoding};
-    let choices = Encoding::ALL.iter().cartesian_product(SumEncoding::ALL).cartesian_product(Amo::ALL);
+    let choices =
+        Encoding::ALL.iter().cartesian_product(SumEncoding::ALL).cartesian_product(Amo::ALL);
     for (number, ((&encoding, &sums), &amo)) in choices.enumerate() {
         let mut options = EngineOptions::new(EngineKind::Varisat);
-        (options.sat.encoding, options.sat.sums, options.sat.amo) = (encoding, sums, amo);
+        (options.sat.encoding, options.sat.sums, options.sat.amo) =
+            (Some(encoding), Some(sums), Some(amo));
         for size in [4, 6] {
             assert_lists_the_grids(&options, &Mixture::new(size, number + 2 * KINDS, 3));
         }

@@ -7,7 +7,7 @@ use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, RulesArgs};
 use crate::cli::page::Page;
 use crate::cli::printer::Printer;
-use crate::cli::status::{Outcome, Status};
+use crate::cli::status::{Failure, Outcome, Status};
 use cluesat::deduce::Grade;
 use cluesat::jobs::{Generate, GenerateEnd, JobError, fresh_seed};
 use cluesat::search::generate::{ClueSymmetry, GenerateError, Generated, Minimality};
@@ -67,14 +67,19 @@ pub struct Args {
     engine: EngineArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub fn run(mut args: Args, context: &Context) -> Outcome {
+    let killer = args.rules.take_killer();
     let rules = args.rules.rules()?;
     if let Some(request) = args.boards.request(&rules, args.count) {
+        if killer {
+            return Err(Failure::error("a killer has no givens, so --given does not apply"));
+        }
         return generate_boards::run(&request, context.settings(args.engine.options()?), context);
     }
     let mut request = Generate::new(&rules, args.count);
     request.attempts = args.attempts.and_then(NonZeroU64::new);
     let options = &mut request.options;
+    options.killer = killer;
     (options.min_clues, options.max_clues) = (args.min_clues, args.max_clues);
     (options.symmetry, options.grade) = (args.symmetry, args.grade);
     (options.depth, options.braid, options.pad) = (args.depth, args.braid, args.pad);

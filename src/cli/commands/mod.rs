@@ -1,10 +1,12 @@
 //! The commands, one to a file.
 
 mod audit;
+mod candidates;
 mod canon;
 mod census;
 mod check;
 mod completions;
+mod constrain;
 mod convert;
 mod count;
 mod decode;
@@ -45,6 +47,8 @@ pub enum Command {
     Solve(solve::Args),
     Count(count::Args),
     Minimize(minimize::Args),
+    Candidates(candidates::Args),
+    Constrain(constrain::Args),
     Generate(generate::Args),
     Canon(canon::Args),
     Grids(grids::Args),
@@ -75,6 +79,8 @@ impl Command {
             Self::Solve(args) => solve::run(args, context),
             Self::Count(args) => count::run(args, context),
             Self::Minimize(args) => minimize::run(args, context),
+            Self::Candidates(args) => candidates::run(args, context),
+            Self::Constrain(args) => constrain::run(args, context),
             Self::Generate(args) => generate::run(args, context),
             Self::Canon(args) => canon::run(args, context),
             Self::Grids(args) => grids::run(args, context),

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::cli::context::Context;
 use crate::cli::flags::InputArgs;
+use crate::cli::game::playable;
 use crate::cli::game::{Remark, Session, Storage, plain, screen};
 use crate::cli::page::symbols_unlike_numbers;
 use crate::cli::signals;
@@ -69,7 +70,12 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         context.budget.check().map_or(Failure::Stopped, |()| Failure::Error(refusal.text))
     };
     let (mut session, opening) = if args.input.inputs.is_empty() {
-        let mut session = Session::new(args.input.rules.rules()?, seed, storage, &context.budget);
+        let mut session = Session::new(
+            playable(&args.input.rules.rules()?).map_err(Failure::error)?.clone(),
+            seed,
+            storage,
+            &context.budget,
+        );
         let opening = match (args.level, args.resume) {
             (Some(grade), _) => Some(session.start_level(grade)),
             (_, Some(file)) => {
@@ -86,8 +92,12 @@ pub fn run(args: Args, context: &Context) -> Outcome {
             .open()?
             .next()
             .ok_or_else(|| Failure::error("the input has no puzzle"))??;
-        let mut session =
-            Session::new(record.puzzle.rules().clone(), seed, storage, &context.budget);
+        let mut session = Session::new(
+            playable(record.puzzle.rules()).map_err(Failure::error)?.clone(),
+            seed,
+            storage,
+            &context.budget,
+        );
         let symbols = symbols_unlike_numbers(&record);
         let Some(mut opening) = session.start_puzzle(record.puzzle)? else {
             note(

@@ -12,6 +12,7 @@ mod session;
 mod state;
 
 pub use session::{Session, Storage};
+pub use state::playable;
 
 use cluesat::model::Cell;
 

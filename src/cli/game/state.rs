@@ -53,9 +53,18 @@ pub struct Game {
     pub cursor: Cell,
 }
 
+/// The game can neither show a cage, line or dot, nor hold a move against one.
+pub fn playable(rules: &Rules) -> Result<&Rules, String> {
+    if rules.spec().rules.is_empty() && rules.regions_only().is_ok() {
+        return Ok(rules);
+    }
+    Err(format!("the game needs rules made of regions alone, and these are {rules}"))
+}
+
 impl Game {
     /// Starts a puzzle, unless its clues clash.
     pub fn new(puzzle: Puzzle, grade: Option<Grade>) -> Result<Self, String> {
+        playable(puzzle.rules())?;
         for region in puzzle.rules().regions() {
             if !region.cells().iter().filter_map(|&cell| puzzle.given(cell)).all_unique() {
                 return Err(format!("two clues of {region} clash"));

@@ -21,7 +21,7 @@ const CLUES_PUT_BACK: usize = 4;
 pub enum Miss {
     /// Its minimal puzzle was too hard or had too few clues, which padding would mend.
     NeedsPadding,
-    /// It was too easy, or had too many clues.
+    /// It was too easy, or had too many clues or a cage of one cell.
     Other,
 }
 

@@ -42,6 +42,7 @@ pub use symmetry::{ClueSymmetry, UnknownSymmetry};
 use crate::deduce::Difficulty;
 use crate::engine::{Engine, EngineError};
 use crate::model::{Budget, Cell, Grid, Puzzle, Rules, Stopped};
+use crate::search::setting::killer_of;
 
 /// The most attempts that [`Generator::puzzles`] makes at once, on boards of up to [`LARGEST_BATCHED`].
 const MAX_BATCH: u64 = 256;
@@ -175,6 +176,17 @@ impl Generator {
         budget.check()?;
         let mut rngs = self.streams(numbers);
         let grids = grids::random_grids(engine, &self.rules, &mut rngs, budget)?;
+        if self.options.killer {
+            let caged = |(grid, rng): (&Grid, &mut ChaCha8Rng)| {
+                let made = killer_of(engine, grid, rng.random())?.map(|solution| Generated {
+                    puzzle: solution.puzzle_of([]),
+                    solution,
+                    minimality: Minimality::Clues,
+                });
+                Ok(made.ok_or(Miss::Other))
+            };
+            return grids.iter().zip(&mut rngs).map(caged).collect();
+        }
         let (mut attempts, goals): (Vec<_>, Vec<_>) =
             grids.into_iter().zip(rngs).map(|(grid, rng)| self.start(grid, rng)).unzip();
         // Where techniques can tell which clues are needed, they are far quicker than a solver.

@@ -24,12 +24,14 @@ pub struct GenerateOptions {
     pub braid: Option<u32>,
     /// Whether clues beyond a minimal set may be added, to meet the other options.
     pub pad: bool,
+    /// Whether each puzzle has cages of its own and no given. It goes with no other option.
+    pub killer: bool,
 }
 
 impl GenerateOptions {
     /// Whether an attempt can end with no puzzle.
     pub(crate) fn can_miss(&self) -> bool {
-        self.min_clues.or(self.max_clues).is_some() || self.has_difficulty()
+        self.min_clues.or(self.max_clues).is_some() || self.has_difficulty() || self.killer
     }
 
     fn has_difficulty(&self) -> bool {
@@ -66,6 +68,9 @@ pub(super) fn clue_counts(
 ) -> Result<RangeInclusive<usize>, String> {
     let (min, max) = (options.min_clues.unwrap_or(0), options.max_clues.unwrap_or(usize::MAX));
     let (size, cells) = (rules.size(), rules.cell_count());
+    if options.killer && *options != (GenerateOptions { killer: true, ..Default::default() }) {
+        return Err("a killer has no givens, so no count, symmetry or difficulty applies".into());
+    }
     if min > max {
         return Err(format!("no puzzle has at least {min} and at most {max} clues"));
     }
@@ -78,7 +83,7 @@ pub(super) fn clue_counts(
             "no minimal puzzle has {min} clues; --pad adds clues beyond a minimal set"
         ));
     }
-    if max < size - 1 {
+    if rules.regions_only().is_ok_and(|rules| max < rules.least_clues()) {
         return Err(format!(
             "no unique puzzle has at most {max} clues: its clues show all but one of the {size} digits"
         ));

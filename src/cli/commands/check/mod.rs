@@ -13,6 +13,7 @@ use crate::cli::status::{Outcome, Status, note};
 use cluesat::engine::{Engine, EngineError, Verdict};
 use cluesat::format::Record;
 use cluesat::jobs::{Certifying, Check, Checked};
+use cluesat::model::Rule;
 
 /// Tell whether each puzzle has exactly one solution
 ///
@@ -20,7 +21,8 @@ use cluesat::jobs::{Certifying, Check, Checked};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cluesat check --minimal puzzles.txt")]
 pub struct Args {
-    /// Also tell whether every clue is needed, and name those that are not
+    /// Also tell whether every clue is needed, and name the clues and the cages, lines
+    /// or dots that are not
     #[arg(long)]
     minimal: bool,
 
@@ -93,9 +95,11 @@ fn report(check: &Check, record: &Record, checked: &Checked, answers: &mut Answe
     }
     let (line, status) = match &checked.verdict {
         None => (line, Status::Stopped),
-        Some(Verdict::Unique(solution)) if check.minimal => {
-            minimality(line.board("solution", solution), record, checked)
-        }
+        Some(Verdict::Unique(solution)) if check.minimal => spare_rules(
+            minimality(line.board("solution", solution), record, checked),
+            record,
+            checked,
+        ),
         Some(Verdict::Unique(solution)) => (line.board("solution", solution), Status::Done),
         Some(Verdict::Multiple(first, second)) => {
             (line.boards("solutions", &[first, second]), Status::Negative)
@@ -118,6 +122,25 @@ fn report(check: &Check, record: &Record, checked: &Checked, answers: &mut Answe
         Some(false) => (line.field("certified", false).word("uncertified"), Status::Stopped),
     };
     line.effort(checked.effort.as_ref()).end(status);
+}
+
+fn spare_rules<'a>(
+    (line, status): (Line<'a>, Status),
+    record: &Record,
+    checked: &Checked,
+) -> (Line<'a>, Status) {
+    if record.puzzle.rules().spec().rules.is_empty() {
+        return (line, status);
+    }
+    let line = line.field("redundant_rules", &checked.redundant_rules);
+    let name = |rule: &Rule| format!("{}({})", rule.name(), rule.places().iter().format(","));
+    match checked.redundant_rules.as_deref() {
+        None => (line.word("redundant_rules=unknown"), Status::Stopped),
+        Some([]) => (line, status),
+        Some(rules) => {
+            (line.word("redundant_rules:").word(rules.iter().map(name).join(" ")), status)
+        }
+    }
 }
 
 fn minimality<'a>(line: Line<'a>, record: &Record, checked: &Checked) -> (Line<'a>, Status) {

@@ -9,7 +9,7 @@ pub use sources::Input;
 
 use crate::cli::status::Failure;
 use cluesat::format::{Alphabet, Format, ReadOptions, read_rules_file_skipping};
-use cluesat::model::{BoxShape, Rules, RulesSpec, Variant};
+use cluesat::model::{BoxShape, Rules, RulesError, RulesSpec, Variant};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
@@ -22,9 +22,9 @@ pub struct RulesArgs {
     #[arg(long = "box", value_name = "HxW")]
     box_shape: Option<BoxShape>,
 
-    /// Any of latin, x, windoku, disjoint, anti-knight, anti-king and non-consecutive, with commas between
+    /// Any of latin, x, windoku, disjoint, anti-knight, anti-king and non-consecutive, with commas between; `generate` also takes killer
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    variant: Vec<Variant>,
+    variant: Vec<VariantWord>,
 
     /// A rules file, or a puzzle of f-puzzles, ISS, SumoCue or Solo whose rules are taken
     #[arg(long, value_name = "FILE")]
@@ -35,14 +35,46 @@ pub struct RulesArgs {
     skip_fields: Vec<String>,
 }
 
+/// A word of `--variant`.
+#[derive(Clone, Copy, PartialEq)]
+enum VariantWord {
+    Variant(Variant),
+    /// Not a rule, but a request for cages.
+    Killer,
+}
+
+impl std::str::FromStr for VariantWord {
+    type Err = RulesError;
+
+    fn from_str(word: &str) -> Result<Self, RulesError> {
+        if word.trim().eq_ignore_ascii_case("killer") {
+            Ok(Self::Killer)
+        } else {
+            word.parse().map(Self::Variant)
+        }
+    }
+}
+
 impl RulesArgs {
+    /// Whether `--variant` asks for killers. A command that does not take that refuses it.
+    pub fn take_killer(&mut self) -> bool {
+        self.variant.extract_if(.., |word| *word == VariantWord::Killer).count() > 0
+    }
+
     /// What the flags say, which may leave the size to the input.
     pub fn spec(&self) -> Result<RulesSpec, Failure> {
         let read = |path| read_rules_file_skipping(path, &self.skip_fields);
         let mut spec = self.rules.as_deref().map(read).transpose()?.unwrap_or_default();
         spec.size = agreed("--size", self.size, spec.size)?;
         spec.box_shape = agreed("--box", self.box_shape, spec.box_shape)?;
-        spec.variants.extend(&self.variant);
+        for word in &self.variant {
+            let VariantWord::Variant(variant) = word else {
+                return Err(Failure::error(
+                    "only `generate` takes --variant killer; a killer's cages come with it or from --rules",
+                ));
+            };
+            spec.variants.push(*variant);
+        }
         if spec.implied_size().is_some() {
             Rules::new(&spec)?;
         }
