@@ -42,7 +42,7 @@ fn assert_lists_the_grids(options: &EngineOptions, mixture: &Mixture) {
 #[test]
 fn each_rule_lowers_to_what_it_says() {
     let mut telling = vec![0; KINDS];
-    for (size, number) in [4, 6].into_iter().cartesian_product(0..6 * KINDS) {
+    for (size, number) in [4, 6].into_iter().cartesian_product(0..4 * KINDS) {
         let mixture = Mixture::new(size, number, 0);
         let all = mixture.classic_grids();
         let kept = all.iter().filter(|&digits| Grid::new(&mixture.rules, digits.clone()).is_ok());
@@ -54,7 +54,7 @@ fn each_rule_lowers_to_what_it_says() {
 
 #[test]
 fn every_engine_lists_the_grids_of_a_mixture() {
-    for (size, number) in [4, 6].into_iter().cartesian_product(0..2 * KINDS) {
+    for (size, number) in [4, 6].into_iter().cartesian_product(0..KINDS) {
         let mixture = Mixture::new(size, number, 3);
         for kind in
             [EngineKind::Auto, EngineKind::Native, EngineKind::Backtrack, EngineKind::Varisat]

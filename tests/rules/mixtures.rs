@@ -74,15 +74,21 @@ impl Mixture {
         let others = self.grids.iter().map(differ).filter(|&cells| cells != 0);
         let others = others.sorted_by_key(|cells| cells.count_ones()).collect_vec();
         let is_unique = |clues: u64| others.iter().all(|cells| cells & clues != 0);
-        let is_minimal = |cells: &Vec<usize>| {
-            let clues = cells.iter().map(|at| 1 << at).sum();
-            is_unique(clues) && cells.iter().all(|at| !is_unique(clues & !(1 << at)))
-        };
-        let sets = (0..=most).flat_map(|count| (0..grid.len()).combinations(count));
-        let givens = |cells: Vec<usize>| {
-            (0..grid.len()).map(|at| if cells.contains(&at) { grid[at] } else { 0 }).collect_vec()
-        };
-        sets.filter(is_minimal).map(givens).sorted().collect()
+        let (mut open, mut found) = (vec![0_u64], Vec::new());
+        while let Some(clues) = open.pop() {
+            let mut cells = (0..grid.len()).filter(|at| clues >> at & 1 == 1);
+            if !is_unique(clues) {
+                let later = (64 - clues.leading_zeros()) as usize..grid.len();
+                open.extend(
+                    later
+                        .filter(|_| (clues.count_ones() as usize) < most)
+                        .map(|at| clues | 1 << at),
+                );
+            } else if cells.all(|at| !is_unique(clues & !(1 << at))) {
+                found.push((0..grid.len()).map(|at| grid[at] * (clues >> at & 1) as u8).collect());
+            }
+        }
+        found.into_iter().sorted().collect()
     }
 }
 
@@ -126,6 +132,7 @@ fn random_rule(kind: &str, board: &Board, rng: &mut ChaCha8Rng) -> Value {
         "odd" | "even" | "minimum" | "maximum" | "allowed" => rng.random_range(1..=2),
         "double-arrow" | "between" | "lockout" => rng.random_range(3..=5),
         "same-values" => 6,
+        "region-sum" => n as usize + 1,
         _ => rng.random_range(2..=5),
     };
     let mut cells = walk(board, length, rng);

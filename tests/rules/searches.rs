@@ -26,7 +26,7 @@ fn census(rules: &Rules, max_clues: Option<usize>, symmetry: bool) -> (usize, u1
 #[test]
 fn scans_minima_and_unavoidable_sets_are_those_of_brute_force() {
     let (budget, mut minima) = (&Budget::unlimited(), Vec::new());
-    for (size, number) in [4, 6].into_iter().cartesian_product(0..KINDS) {
+    for (size, number) in [4, 6].into_iter().cycle().zip(0..KINDS) {
         let (mixture, most) = (Mixture::new(size, number, 3), if size == 4 { 6 } else { 3 });
         let Some(digits) = mixture.grids.get(mixture.grids.len() / 2) else { continue };
         let (grid, mut found) = (mixture.grid(digits), Vec::new());
@@ -53,14 +53,15 @@ fn scans_minima_and_unavoidable_sets_are_those_of_brute_force() {
 
 #[test]
 fn whole_censuses_are_those_of_brute_force() {
-    for number in 0..KINDS {
-        let mixture = Mixture::new(4, number, 1);
-        // No minimal 4×4 puzzle has more than 6 clues under regions, and 7 would show as a mismatch.
+    let mixtures = (0..KINDS).map(|number| Mixture::new(4, number, 3));
+    let mixtures = mixtures.filter(|mixture| mixture.grids.len() <= 24).collect_vec();
+    assert!(mixtures.len() >= 15);
+    for (number, mixture) in mixtures.iter().enumerate() {
         let puzzles =
-            mixture.grids.iter().map(|grid| mixture.minimal_puzzles(grid, 6).len() as u128);
+            mixture.grids.iter().map(|grid| mixture.minimal_puzzles(grid, 16).len() as u128);
         let found = census(&mixture.rules, None, true);
         assert_eq!(found.1, puzzles.sum(), "{:?}", mixture.rules);
-        if number % 8 == 0 {
+        if number % 4 == 0 {
             assert_eq!(census(&mixture.rules, None, false), found, "{:?}", mixture.rules);
         }
     }

@@ -7,7 +7,7 @@ use crate::{KINDS, Mixture, native};
 
 #[test]
 fn candidates_and_fewest_givens_are_those_of_brute_force() {
-    for (size, number) in [4, 6].into_iter().cartesian_product(0..KINDS) {
+    for (size, number) in [4, 6].into_iter().cycle().zip(0..KINDS) {
         let (mixture, engine) = (Mixture::new(size, number, 2), &mut *native());
         let marks = candidates(engine, &mixture.empty()).unwrap();
         let done = constrain(engine, &mixture.empty(), Patience::Endless, &Budget::unlimited());

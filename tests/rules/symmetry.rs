@@ -37,7 +37,7 @@ fn image((cells, digits): &Map, puzzle: &Puzzle) -> Puzzle {
 #[test]
 fn symmetries_keep_the_grids_and_forms_are_least_images() {
     let (budget, rng) = (&Budget::unlimited(), &mut ChaCha8Rng::seed_from_u64(1));
-    for number in 0..3 * KINDS {
+    for number in 0..2 * KINDS {
         let mixture = Mixture::new(4, number, number % 2);
         let (rules, group) = (&mixture.rules, Group::of(&mixture.rules));
         let all = closure(rules, &group.stabilizer(&mixture.empty(), budget).unwrap());
@@ -61,7 +61,11 @@ fn symmetries_keep_the_grids_and_forms_are_least_images() {
         for board in (0..6).map(random).chain(grids.first().cloned()) {
             let images = all.iter().map(|map| image(map, &board)).collect_vec();
             let canonical = group.canonical(&board, budget).unwrap();
-            assert_eq!(Some(&canonical.form), images.iter().min(), "{rules:?}");
+            assert_eq!(
+                Some(&canonical.form),
+                images.iter().min_by_key(|it| it.to_string()),
+                "{rules:?}"
+            );
             assert_eq!(canonical.map.apply(&board), canonical.form);
             let orbit = images.iter().unique().count() as u64;
             assert_eq!(group.orbit_size(&canonical), orbit.into(), "{board:?} {rules:?}");

@@ -57,7 +57,11 @@ fn improve(
             *best = puzzle;
         }
     }
-    if is_small { exchange(grid, engine, budget, seed, best) } else { Ok(()) }
+    if is_small && best.clue_count() > 0 {
+        exchange(grid, engine, budget, seed, best)
+    } else {
+        Ok(())
+    }
 }
 
 fn exchange(

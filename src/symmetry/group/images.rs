@@ -1,5 +1,7 @@
 //! Least images under the whole group: one search for the board, and one for each twist of it.
 
+use std::cmp::Ordering;
+
 use num_bigint::BigUint;
 
 use super::{Group, product};
@@ -14,6 +16,16 @@ pub(super) struct Reached {
     pub(super) form: Puzzle,
     pub(super) map: Symmetry,
     pub(super) least: Least,
+}
+
+impl Reached {
+    /// The order of the printed forms, which for pencilmarks is not that of [`Puzzle`].
+    pub(super) fn order(&self, other: &Self) -> Ordering {
+        if self.form.is_pencilmark() {
+            return self.form.to_string().cmp(&other.form.to_string());
+        }
+        self.form.cmp(&other.form)
+    }
 }
 
 impl Group {

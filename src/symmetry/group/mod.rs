@@ -138,8 +138,8 @@ impl Group {
         if let Some(least) = self.packed(puzzle.rules(), puzzle.givens(), Goal::Least) {
             return Ok(Puzzle::from_valid_givens(&self.rules, least.form()));
         }
-        let least = self.descents(puzzle, budget)?.into_iter().map(|descent| descent.form).min();
-        Ok(least.expect("the identity is a symmetry"))
+        let least = self.descents(puzzle, budget)?.into_iter().min_by(Reached::order);
+        Ok(least.expect("the identity is a symmetry").form)
     }
 
     /// [`Self::form`] for a grid.
@@ -160,8 +160,7 @@ impl Group {
             let automorphisms = Count(least.automorphisms.into());
             return Ok(Canonical { form: map.apply(puzzle), map, automorphisms });
         }
-        let mut ties =
-            self.descents(puzzle, budget)?.into_iter().min_set_by(|a, b| a.form.cmp(&b.form));
+        let mut ties = self.descents(puzzle, budget)?.into_iter().min_set_by(Reached::order);
         let count = ties.len();
         let Reached { form, map, least } = ties.swap_remove(0);
         let automorphisms = product(least.factors) * count / self.idle_twists(puzzle);
