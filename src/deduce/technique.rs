@@ -9,8 +9,10 @@ use crate::model::{Rules, UnknownName, named, names};
 
 /// A rule of inference. Simpler ones compare as less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(strum::VariantArray, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Technique {
     /// A cell with one candidate, or a digit with one place in a full region.
     Singles,
@@ -24,13 +26,7 @@ pub enum Technique {
     Chains,
 }
 
-names!(Technique parsed as "technique" {
-    Singles = "singles",
-    Locked = "locked",
-    Subsets = "subsets",
-    Fish = "fish",
-    Chains = "chains",
-});
+names!(Technique parsed as "technique");
 
 impl Technique {
     /// The grade of a puzzle that needs this technique and no harder one.
@@ -120,8 +116,10 @@ impl FromIterator<Technique> for Techniques {
 
 /// How hard a puzzle is: one grade for each [`Technique`] that can be the hardest one needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(strum::VariantArray, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Grade {
     /// Singles are enough.
     Easy,
@@ -135,13 +133,7 @@ pub enum Grade {
     Fiendish,
 }
 
-names!(Grade {
-    Easy = "easy",
-    Medium = "medium",
-    Hard = "hard",
-    Expert = "expert",
-    Fiendish = "fiendish",
-});
+names!(Grade);
 
 impl Grade {
     /// The hardest technique that a puzzle of this grade needs.

@@ -8,8 +8,10 @@ use crate::model::names;
 
 /// Which constraints state the rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, EnumMessage)]
+#[derive(strum::VariantArray, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Encoding {
     /// A cell has at least one digit, and a region has each digit at most once.
     Minimal,
@@ -22,17 +24,14 @@ pub enum Encoding {
     Triad,
 }
 
-names!(Encoding parsed as "encoding" {
-    Minimal = "minimal",
-    Efficient = "efficient",
-    Extended = "extended",
-    Triad = "triad",
-});
+names!(Encoding parsed as "encoding");
 
 /// How clues enter a formula.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, EnumMessage)]
+#[derive(strum::VariantArray, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum ClueMode {
     /// A unit clause for each clue, after the clauses of the empty board.
     #[default]
@@ -41,17 +40,16 @@ pub enum ClueMode {
     Reduce,
 }
 
-names!(ClueMode parsed as "clue mode" {
-    Units = "units",
-    Reduce = "reduce",
-});
+names!(ClueMode parsed as "clue mode");
 
 /// How a sum of digits becomes clauses.
 ///
 /// A sum that would take millions of clauses gets adders, whatever is chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, EnumMessage)]
+#[derive(strum::VariantArray, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum SumEncoding {
     /// A selector for each set of digits that fills a cage, and totalizers for other sums.
     #[default]
@@ -64,12 +62,7 @@ pub enum SumEncoding {
     Adder,
 }
 
-names!(SumEncoding parsed as "encoding of sums" {
-    Sets = "sets",
-    Totalizer = "totalizer",
-    Bdd = "bdd",
-    Adder = "adder",
-});
+names!(SumEncoding parsed as "encoding of sums");
 
 /// Everything but the puzzle that a formula depends on. The default is extended, pairwise and units.
 ///

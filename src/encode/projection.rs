@@ -11,8 +11,10 @@ const VARIABLES_PER_IND_LINE: usize = 100;
 
 /// How a DIMACS header names the cell variables. Current counters refuse a file that has both forms,
 /// or a second `c p show` line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumMessage)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(strum::EnumMessage, strum::VariantArray, strum::IntoStaticStr)]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Projection {
     /// As `show` if the formula has auxiliary variables, and otherwise not at all.
     #[default]
@@ -23,7 +25,7 @@ pub enum Projection {
     Ind,
 }
 
-names!(Projection parsed as "projection" { Auto = "auto", Show = "show", Ind = "ind" });
+names!(Projection parsed as "projection");
 
 impl Projection {
     /// Adds the lines for a formula with these cell variables, and so many in all.

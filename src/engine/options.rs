@@ -51,8 +51,10 @@ impl EngineKind {
 }
 
 /// The kinds of engine that have a name in flags and specs: all but an outside solver.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::EnumMessage)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(strum::EnumMessage, strum::VariantArray, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "kebab-case")]
 pub enum EngineName {
     /// The fastest for each puzzle; varisat if an encoding flag is given.
     Auto,
@@ -70,15 +72,7 @@ pub enum EngineName {
     Probing,
 }
 
-names!(EngineName parsed as "engine" {
-    Auto = "auto",
-    Native = "native",
-    Backtrack = "backtrack",
-    Varisat = "varisat",
-    Cadical = "cadical",
-    Propagation = "propagation",
-    Probing = "probing",
-});
+names!(EngineName parsed as "engine");
 
 impl From<EngineName> for EngineKind {
     fn from(name: EngineName) -> Self {

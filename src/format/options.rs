@@ -9,7 +9,9 @@ use crate::setters::Program;
 /// A way to write puzzles. The reader tells them apart by content, and holds
 /// an input to the one that is named.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(strum::VariantArray, strum::IntoStaticStr)]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Format {
     /// Whatever the content shows.
     #[default]
@@ -25,6 +27,7 @@ pub enum Format {
     /// JSON or JSON Lines.
     Json,
     /// The XML of OpenSudoku.
+    #[strum(serialize = "opensudoku")]
     OpenSudoku,
     /// Game ids of Solo, from Simon Tatham's collection.
     Solo,
@@ -33,22 +36,11 @@ pub enum Format {
     /// The text or links of Interactive Sudoku Solver.
     Iss,
     /// Killers as SumoCue writes them.
+    #[strum(serialize = "sumocue")]
     SumoCue,
 }
 
-names!(Format {
-    Auto = "auto",
-    Line = "line",
-    Grid = "grid",
-    Pencilmarks = "pencilmarks",
-    Csv = "csv",
-    Json = "json",
-    OpenSudoku = "opensudoku",
-    Solo = "solo",
-    FPuzzles = "f-puzzles",
-    Iss = "iss",
-    SumoCue = "sumocue",
-});
+names!(Format);
 
 impl Format {
     const OTHER_NAMES: &[(&str, Self)] = &[

@@ -27,19 +27,17 @@ pub(crate) fn named<T: Copy + Display>(
     })
 }
 
-/// Gives an enum `ALL`, `name` and `Display` from one list, which the compiler keeps complete.
-/// With `parsed as "what"`, it also gives `FromStr`.
+/// Gives an enum that derives `strum`'s `VariantArray` and `IntoStaticStr` its `ALL`, `name` and
+/// `Display`, so that users need not import those traits. With `parsed as "what"`, it also gives `FromStr`.
 macro_rules! names {
-    ($type:ident { $($variant:ident = $name:literal),+ $(,)? }) => {
+    ($type:ident) => {
         impl $type {
-            /// Every one, in the order in which they are listed here.
-            pub const ALL: &[Self] = &[$(Self::$variant),+];
+            /// Every one, in the order in which they are declared.
+            pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
             /// The word for it in flags and files, which is also what it prints as.
             pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name),+
-                }
+                self.into()
             }
         }
 
@@ -49,8 +47,8 @@ macro_rules! names {
             }
         }
     };
-    ($type:ident parsed as $what:literal $list:tt) => {
-        $crate::model::names!($type $list);
+    ($type:ident parsed as $what:literal) => {
+        $crate::model::names!($type);
 
         impl std::str::FromStr for $type {
             type Err = $crate::model::UnknownName;

@@ -11,8 +11,10 @@ use super::{BoxShape, RegionKind, RulesError, named, names};
 
 /// A named change to the classic rules. Variants combine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(strum::VariantArray, strum::IntoStaticStr)]
 #[serde(try_from = "String", into = "String")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Variant {
     /// No boxes.
     Latin,
@@ -30,15 +32,7 @@ pub enum Variant {
     NonConsecutive,
 }
 
-names!(Variant {
-    Latin = "latin",
-    X = "x",
-    Windoku = "windoku",
-    Disjoint = "disjoint",
-    AntiKnight = "anti-knight",
-    AntiKing = "anti-king",
-    NonConsecutive = "non-consecutive",
-});
+names!(Variant);
 
 impl Variant {
     /// The variant that a word names here or in other programs. The word must be in lower case,

@@ -11,22 +11,23 @@ use crate::model::{Budget, Cell, Clue, names};
 
 /// A way in which people fill in a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(strum::VariantArray, strum::IntoStaticStr)]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Deduction {
     /// A placed digit leaves its peers, and a cell with one digit left takes it.
+    #[strum(serialize = "naked_singles")]
     NakedSingles,
     /// A placed digit leaves its peers and fills its cell, and a digit with one place left in a
     /// full region goes there.
+    #[strum(serialize = "hidden_singles")]
     HiddenSingles,
     /// A digit that a full region has only where it meets another region leaves the rest of that.
+    #[strum(serialize = "locked_candidates")]
     LockedCandidates,
 }
 
-names!(Deduction {
-    NakedSingles = "naked_singles",
-    HiddenSingles = "hidden_singles",
-    LockedCandidates = "locked_candidates",
-});
+names!(Deduction);
 
 /// Whether unit propagation makes a deduction.
 #[derive(Clone, Debug, PartialEq, Eq)]

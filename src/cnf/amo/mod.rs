@@ -58,8 +58,10 @@ impl AtMostOne for Amo {
 
 /// The built-in ways to say that at most one of n literals holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, EnumMessage)]
+#[derive(strum::VariantArray, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Amo {
     /// A clause for each pair, and no new variable.
     #[default]
@@ -76,14 +78,7 @@ pub enum Amo {
     Bitwise,
 }
 
-names!(Amo parsed as "at-most-one" {
-    Pairwise = "pairwise",
-    Sequential = "sequential",
-    Commander = "commander",
-    Product = "product",
-    Bimander = "bimander",
-    Bitwise = "bitwise",
-});
+names!(Amo parsed as "at-most-one");
 
 impl Amo {
     /// Says that at most one of `lits` holds, with auxiliary variables from `pool`.

@@ -10,9 +10,11 @@ use crate::model::{Budget, Grid, names};
 use crate::symmetry::Group;
 
 /// What each formula of an export asks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::EnumMessage)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(strum::EnumMessage, strum::VariantArray, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Asked {
     /// Is there a solution?
     #[default]
@@ -21,12 +23,14 @@ pub enum Asked {
     Unique,
 }
 
-names!(Asked parsed as "question" { Solve = "solve", Unique = "unique" });
+names!(Asked parsed as "question");
 
 /// Which solution a formula that asks for uniqueness forbids.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::EnumMessage)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(strum::EnumMessage, strum::VariantArray, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum Forbid {
     /// The least, read row by row, for which the puzzle has to be solved.
     #[default]
@@ -35,7 +39,7 @@ pub enum Forbid {
     Stated,
 }
 
-names!(Forbid parsed as "solution" { Least = "least", Stated = "stated" });
+names!(Forbid parsed as "solution");
 
 impl Export {
     /// The formula of one puzzle. To forbid the least solution, `engine` first has to find it.

@@ -4,7 +4,9 @@ use crate::model::{Clue, Grid, names};
 
 /// A kind of finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(strum::VariantArray, strum::IntoStaticStr)]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum FaultKind {
     /// The puzzle has no solution.
     Unsolvable,
@@ -22,15 +24,7 @@ pub enum FaultKind {
     Overlap,
 }
 
-names!(FaultKind parsed as "kind of finding" {
-    Unsolvable = "unsolvable",
-    Ambiguous = "ambiguous",
-    NonMinimal = "non-minimal",
-    WrongSolution = "wrong-solution",
-    Duplicate = "duplicate",
-    Isomorph = "isomorph",
-    Overlap = "overlap",
-});
+names!(FaultKind parsed as "kind of finding");
 
 /// What is wrong with a record by itself, with the evidence.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -16,14 +16,18 @@ use crate::model::{Cell, Rules, names};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(strum::VariantArray, strum::IntoStaticStr)]
 #[non_exhaustive]
+#[strum(serialize_all = "kebab-case")]
 pub enum ClueSymmetry {
     /// Any positions.
     #[default]
     None,
     /// A half turn.
+    #[strum(serialize = "rotate-180")]
     Rotate180,
     /// A quarter turn.
+    #[strum(serialize = "rotate-90")]
     Rotate90,
     /// The mirror in the horizontal axis: top and bottom match.
     Horizontal,
@@ -41,18 +45,7 @@ pub enum ClueSymmetry {
     Dihedral,
 }
 
-names!(ClueSymmetry {
-    None = "none",
-    Rotate180 = "rotate-180",
-    Rotate90 = "rotate-90",
-    Horizontal = "horizontal",
-    Vertical = "vertical",
-    Diagonal = "diagonal",
-    AntiDiagonal = "anti-diagonal",
-    BothAxes = "both-axes",
-    BothDiagonals = "both-diagonals",
-    Dihedral = "dihedral",
-});
+names!(ClueSymmetry);
 
 impl ClueSymmetry {
     /// The sets of cells that are clues or blanks together.
