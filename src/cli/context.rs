@@ -80,7 +80,7 @@ impl Context {
     pub fn output(&self) -> Result<Output, Failure> {
         let format =
             *self.format.get_or_init(|| if self.json { formats::JSON } else { formats::TEXT });
-        let output = Output::stdout(format, self.invocation.first_of(guard::FOLDERS).is_some());
+        let output = Output::stdout(format, self.invocation.first_of(guard::PRODUCTS).is_some());
         match &self.output_path {
             Some(path) => output.redirected(path),
             None => Ok(output),

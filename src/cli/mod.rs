@@ -10,6 +10,7 @@ mod invocation;
 mod output;
 mod page;
 mod printer;
+mod rewriter;
 mod search;
 mod signals;
 mod status;

@@ -81,13 +81,16 @@ impl<'r> CandidateBoard<'r> {
             board.fail(Contradiction::Empty(Slot::Cell(cell)));
         }
         for region in board.full_regions() {
-            for digit in (rules.all_digits() - held[region]).iter() {
-                let slot = Slot::Place(region, digit);
-                let count = board.candidates_of(slot).count();
-                board.places[region * rules.size() + digit.index()] = count as u8;
-                if count == 0 {
-                    board.fail(Contradiction::Empty(slot));
-                }
+            let counts = &mut board.places[region * rules.size()..][..rules.size()];
+            let missing = rules.all_digits() - held[region];
+            missing.iter().for_each(|digit| counts[digit.index()] = 0);
+            for cell in rules.regions()[region].cells() {
+                (board.candidates[cell.index()] & missing)
+                    .iter()
+                    .for_each(|digit| counts[digit.index()] += 1);
+            }
+            if let Some(digit) = missing.iter().find(|digit| counts[digit.index()] == 0) {
+                board.fail(Contradiction::Empty(Slot::Place(region, digit)));
             }
         }
         board

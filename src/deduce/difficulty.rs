@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::explanation::grade_using;
 use super::hall;
-use super::rating::{Method, Position, Rater};
+use super::rating::{Candidate, Method, Position, Rater};
 use super::{Grade, Techniques};
 use crate::model::{Budget, Cell, Clue, Grid, Puzzle, Rules, Stopped};
 
@@ -29,6 +29,16 @@ impl Difficulty {
     /// Whether no puzzle is too easy.
     pub(crate) fn is_lowest(self) -> bool {
         self.too_little().is_none()
+    }
+
+    /// Whether few random minimal puzzles of 9×9 have it: about one in a hundred, or fewer.
+    pub(crate) fn is_rare(self) -> bool {
+        matches!(
+            self,
+            Self::Grade(Grade::Expert)
+                | Self::Rating { depth: 2.., .. }
+                | Self::Rating { braid: Some(6..), .. }
+        )
     }
 
     /// The method that must not solve a puzzle. For a grade it is a quick stand-in.
@@ -96,7 +106,22 @@ impl Difficulty {
         if is_too_easy(start.as_mut())? {
             return Ok(None);
         }
+        let with_ceiling = |puzzle: Puzzle, position: &dyn Position, orbits: &[&[Cell]]| {
+            let mut ceiling = puzzle.clone();
+            let is_known = |cell| !position.is_open(right(cell));
+            let known = orbits.iter().filter(|orbit| orbit.iter().all(is_known));
+            known.for_each(|orbit| give(&mut ceiling, orbit));
+            Eased { puzzle, ceiling }
+        };
+        let judged = self.judge(start.as_ref(), puzzle, solution, budget)?;
         for order in orders {
+            match judged {
+                Some(Ordering::Less) => break,
+                Some(Ordering::Equal) => {
+                    return Ok(Some(with_ceiling(puzzle.clone(), start.as_ref(), &order)));
+                }
+                _ => {}
+            }
             let (mut position, mut eased) = (start.fork(), puzzle.clone());
             for &orbit in &order {
                 if !orbit.iter().any(|cell| position.is_open(right(cell))) {
@@ -111,42 +136,46 @@ impl Difficulty {
                 if is_too_easy(fuller.as_mut())? {
                     continue;
                 }
-                position = fuller;
-                give(&mut eased, orbit);
-                match self.judge(position.as_ref(), &eased, solution, budget)? {
-                    Ordering::Greater => continue,
-                    Ordering::Less => break,
-                    Ordering::Equal => {}
+                let mut more = eased.clone();
+                give(&mut more, orbit);
+                match self.judge(fuller.as_ref(), &more, solution, budget)? {
+                    None | Some(Ordering::Less) => {}
+                    Some(Ordering::Greater) => (position, eased) = (fuller, more),
+                    Some(Ordering::Equal) => {
+                        return Ok(Some(with_ceiling(more, fuller.as_ref(), &order)));
+                    }
                 }
-                let mut ceiling = eased.clone();
-                let is_known = |cell| !position.is_open(right(cell));
-                let known = order.iter().filter(|orbit| orbit.iter().all(is_known));
-                known.for_each(|orbit| give(&mut ceiling, orbit));
-                return Ok(Some(Eased { puzzle: eased, ceiling }));
             }
         }
         Ok(None)
     }
 
-    /// [`Self::compare`] for a puzzle that easier methods leave at `position`. It may call a
-    /// puzzle too hard that is not.
+    /// [`Self::compare`] for a puzzle that easier methods leave at `position`, though it may call
+    /// one too hard that is not. There is no answer where a fish is wanted and none is at hand, so
+    /// that easing keeps to clues that leave one.
     fn judge(
         self,
         position: &dyn Position,
         puzzle: &Puzzle,
         solution: &Grid,
         budget: &Budget,
-    ) -> Result<Ordering, Stopped> {
-        match self.enough() {
-            Some(method) if solves(position.fork().as_mut(), method, budget)? => {
-                Ok(Ordering::Equal)
-            }
-            Some(_) => Ok(Ordering::Greater),
-            None if self == Self::Grade(Grade::Expert) && !has_fish(puzzle.rules(), position) => {
-                Ok(Ordering::Greater)
-            }
-            None => self.compare(puzzle, solution, budget),
+    ) -> Result<Option<Ordering>, Stopped> {
+        if let Some(method) = self.enough() {
+            let is_solved = solves(position.fork().as_mut(), method, budget)?;
+            return Ok(Some(if is_solved { Ordering::Equal } else { Ordering::Greater }));
         }
+        if self == Self::Grade(Grade::Expert) {
+            let Some(victim) = fish_victim(puzzle.rules(), position) else { return Ok(None) };
+            let mut rest = position.fork();
+            rest.remove(victim);
+            while !solves(rest.as_mut(), Method::braids(1), budget)? {
+                match fish_victim(puzzle.rules(), rest.as_ref()) {
+                    Some(victim) => rest.remove(victim),
+                    None => return Ok(Some(Ordering::Greater)),
+                }
+            }
+        }
+        self.compare(puzzle, solution, budget).map(Some)
     }
 }
 
@@ -157,17 +186,21 @@ fn solves(position: &mut dyn Position, method: Method, budget: &Budget) -> Resul
     Ok(position.is_solved())
 }
 
-fn has_fish(rules: &Rules, position: &dyn Position) -> bool {
+/// A candidate that a fish removes from a position with a solution.
+fn fish_victim(rules: &Rules, position: &dyn Position) -> Option<Candidate> {
+    let size = rules.size();
     let mut columns = vec![0_u128; rules.cell_count()];
     for (cell, digit) in position.open() {
         let (row, column) = rules.position(cell);
-        columns[digit.index() * rules.size() + row] |= 1 << column;
+        columns[digit.index() * size + row] |= 1 << column;
     }
-    let mut rows = Vec::with_capacity(rules.size());
-    columns.chunks(rules.size()).any(|of_digit| {
-        rows.clear();
-        rows.extend(of_digit.iter().filter(|&&columns| columns != 0));
+    let mut open = Vec::with_capacity(size);
+    rules.digits().zip(columns.chunks(size)).find_map(|(digit, rows)| {
+        open.clear();
+        open.extend(rows.iter().filter(|&&columns| columns != 0));
         // With fewer open rows, a fish is a single the other way round.
-        rows.len() >= 4 && hall::smallest(&rows, usize::MAX).is_some()
+        let fish = (open.len() >= 4).then(|| hall::smallest(&open, open.len() - 1))??.values;
+        let row = rows.iter().position(|&columns| columns & fish != 0 && columns & !fish != 0)?;
+        Some((rules.cell_at(row, (rows[row] & fish).trailing_zeros() as usize), digit))
     })
 }

@@ -12,6 +12,7 @@
 //! | compare encodings and solvers | [`experiment::Experiment`] |
 //! | make random puzzles | [`Generate`] |
 //! | find a data set's faults | [`Audit`] |
+//! | clean, split or augment a data set | [`Clean`], [`Split`], [`Augment`] |
 //! | find every minimal puzzle of some grids, or of some rules | [`Scan`], [`Census`] |
 //! | find the fewest clues of some grids | [`Minimum`] |
 //! | list the classes of grid, or a grid's unavoidable sets | [`Grids`], [`Unavoidable`] |
@@ -44,6 +45,7 @@ mod batch;
 mod boards;
 mod certify;
 mod check;
+mod dataset;
 mod error;
 pub mod experiment;
 mod export;
@@ -66,6 +68,7 @@ pub use batch::{answer_chunks, unless_stopped};
 pub use boards::{GenerateBoards, PlantedBoard};
 pub use certify::{Certify, Certifying};
 pub use check::{Check, Checked, NotUnique};
+pub use dataset::{Augment, Clean, Parts, PartsError, Split, Strata};
 pub use error::JobError;
 pub use export::{Asked, Export, Exported, Forbid};
 pub use fewest::{Fewest, FewestAnswer, FewestExport, FewestForm, FewestProblem};

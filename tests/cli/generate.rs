@@ -72,3 +72,39 @@ fn strict_rules_have_easy_puzzles_only_with_the_spare_clues_of_a_symmetry() {
     let made = generate(&format!("{easy} --symmetry rotate-90 --json")).exits(0).results();
     assert_eq!(made[0]["minimal_by"], "orbits");
 }
+
+#[test]
+fn expert_puzzles_are_minimal_and_of_their_grade() {
+    let made = generate("--count 2 --grade expert").exits(0).stdout;
+    cluesat_with_input(&["check", "--minimal"], made.clone()).exits(0);
+    cluesat_with_input(&["explain", "--brief"], made).exits(0).says("(2 expert)");
+}
+
+#[test]
+fn padded_puzzles_meet_the_request_and_are_not_called_minimal() {
+    for (flags, clues, grade) in [
+        ("--size 12 --grade easy", 0..=143, Some("easy")),
+        ("--variant anti-knight --grade easy", 0..=80, Some("easy")),
+        ("--min-clues 36 --max-clues 45", 36..=45, None),
+        ("--min-clues 34 --max-clues 35 --grade hard --symmetry rotate-180", 34..=35, Some("hard")),
+    ] {
+        let made = generate(&format!("--pad --count 2 --json {flags}")).exits(0);
+        let checked = cluesat_with_input(&["check", "--minimal", "--json"], made.stdout.clone());
+        let explained = cluesat_with_input(&["explain", "--brief", "--json"], made.stdout.clone());
+        assert_eq!(made.results().len(), 2);
+        for (made, checked, explained) in
+            itertools::izip!(made.results(), checked.results(), explained.results())
+        {
+            assert!(checked["verdict"] == "unique" && checked["minimal"] == made["minimal"]);
+            assert!(clues.contains(&made["clues"].as_u64().unwrap()), "{made}");
+            assert!(grade.is_none_or(|grade| explained["grade"] == grade), "{made}");
+        }
+    }
+    assert!(generate("--pad --min-clues 50").exits(0).stdout.ends_with(" padded\n"));
+}
+
+#[test]
+fn a_request_that_needs_padding_names_the_flag() {
+    generate("--min-clues 75").exits(2).says("--pad");
+    generate("--size 6 --min-clues 20 --attempts 2").exits(3).says("--pad adds clues");
+}

@@ -25,6 +25,9 @@ const ROWS: &[(&str, &str)] = &[
     ("constrain", "two.txt"),
     ("convert", "two.txt --to svg"),
     ("count", "two.txt"),
+    ("dataset augment", "two.txt --copies 1"),
+    ("dataset clean", "two.txt --against grid.txt"),
+    ("dataset split", "two.txt --parts a=0.5,b=0.5 --out dealt"),
     ("decode", "one.cnf answer.txt"),
     ("encode", "one.txt"),
     ("encode", "two.txt --stats"),
@@ -36,6 +39,7 @@ const ROWS: &[(&str, &str)] = &[
     ("man", ""),
     ("minimize", "grid.txt"),
     ("rate", "two.txt"),
+    ("rate", "two.txt --add-columns"),
     ("search census", "--size 4 --max-clues 4"),
     ("search hunt", "--size 4 --target 4"),
     ("search merge", "shard"),
@@ -50,8 +54,8 @@ const ROWS: &[(&str, &str)] = &[
     ("verify", "proof"),
 ];
 
-/// `play` refuses `-o`, and has a test of its own below. `search` only holds other commands.
-const WITHOUT_RESULTS: [&str; 2] = ["play", "search"];
+/// `play` refuses `-o`, and has a test of its own below. The others only hold commands.
+const WITHOUT_RESULTS: [&str; 3] = ["dataset", "play", "search"];
 
 const FILES: [(&str, &str); 7] = [
     ("one.txt", "..1.3.....32....\n"),
@@ -154,14 +158,16 @@ impl Case {
 
     /// The files and folders that the line names.
     fn inputs(&self) -> Vec<&str> {
-        words(&self.line).into_iter().filter(|word| self.desk.path(word).exists()).collect()
+        let read = words(&self.line).into_iter().take_while(|word| *word != "--out");
+        read.filter(|word| self.desk.path(word).exists()).collect()
     }
 
     /// The line with each flag that names a folder to write.
     fn with_folders(&self) -> Vec<String> {
         let flags = ["--out", "--certify"].into_iter();
         let flags = flags.filter(|flag| self.help.contains(&format!("{flag} <DIR>")));
-        flags.map(|flag| format!("{} {flag}", self.line.replace(" --stats", ""))).collect()
+        let line = self.line.replace(" --stats", "").replace(" --out dealt", "");
+        flags.map(|flag| format!("{line} {flag}")).collect()
     }
 }
 

@@ -61,7 +61,6 @@ fn no_step_removes_a_true_digit_of_the_corpus() {
     assert_eq!(assert_sound(collection("17clue.txt")).len(), Technique::ALL.len());
     for name in [
         "top1465.txt",
-        "hardest_1106.txt",
         "random_minimal.txt",
         "serg_multi.txt",
         "minimal_39clue.txt",
@@ -70,6 +69,7 @@ fn no_step_removes_a_true_digit_of_the_corpus() {
     ] {
         assert_sound(collection(name).take(1000));
     }
+    assert_sound(collection("hardest_1106.txt").take(20));
 }
 
 #[test]

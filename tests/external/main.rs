@@ -10,6 +10,7 @@ mod hunts;
 mod kernels;
 mod play;
 mod questions;
+mod ratings;
 mod scan;
 mod slurm;
 mod solvers;

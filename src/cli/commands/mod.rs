@@ -9,6 +9,7 @@ mod completions;
 mod constrain;
 mod convert;
 mod count;
+mod dataset;
 mod decode;
 mod encode;
 mod experiment;
@@ -54,6 +55,9 @@ pub enum Command {
     Grids(grids::Args),
     Verify(verify::Args),
     Audit(audit::Args),
+    /// Clean, split or augment a data set
+    #[command(subcommand, after_help = "Example:\n  cluesat dataset clean set.csv -o clean.csv")]
+    Dataset(dataset::Verb),
     Convert(convert::Args),
     Explain(explain::Args),
     Rate(rate::Args),
@@ -86,6 +90,7 @@ impl Command {
             Self::Grids(args) => grids::run(args, context),
             Self::Verify(args) => verify::run(args, context),
             Self::Audit(args) => audit::run(args, context),
+            Self::Dataset(verb) => verb.run(context),
             Self::Convert(args) => convert::run(args, context),
             Self::Explain(args) => explain::run(args, context),
             Self::Rate(args) => rate::run(args, context),

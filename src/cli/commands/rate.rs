@@ -1,9 +1,12 @@
 //! The `rate` command.
 
+use itertools::Itertools;
+
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs};
 use crate::cli::page::Line;
 use crate::cli::printer::Printer;
+use crate::cli::rewriter::{Rewriter, observed};
 use crate::cli::status::{Outcome, Status};
 use cluesat::format::Record;
 use cluesat::jobs::Rate;
@@ -25,6 +28,10 @@ pub struct Args {
     #[arg(long)]
     no_braid: bool,
 
+    /// Print the input's own rows, with a column added for each rating
+    #[arg(long)]
+    add_columns: bool,
+
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
@@ -34,7 +41,18 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Outcome {
     let mut rate = Rate::default();
     (rate.options.braid, rate.options.backdoor) = (!args.no_braid, args.backdoor);
-    let (mut input, settings) = (args.input.open()?, context.settings(args.engine.options()?));
+    let settings = context.settings(args.engine.options()?);
+    if args.add_columns {
+        let (mut rows, mut output) = (args.input.open_rows()?, Rewriter::new(context));
+        let take = |(record, rated): (Record, Option<Rated>)| {
+            output.status = output.status.max(status(rated.as_ref()));
+            let columns = columns(rated.and_then(|rated| rated.rating()), rate.options);
+            output.write(&record, &columns.map(|(name, value)| (name, value.into())).collect_vec())
+        };
+        let ended = observed(context, take, |observer| rate.run(&mut rows, &settings, observer));
+        return output.finish(ended);
+    }
+    let mut input = args.input.open()?;
     let mut printer = Printer::new(context, |page, (record, rated): (Record, _), _| {
         describe(page.result(&record, "puzzle", &record.puzzle), rated, rate.options)
     })?;
@@ -44,32 +62,43 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     output.finish()
 }
 
+fn status(rated: Option<&Rated>) -> Status {
+    match rated {
+        Some(Rated::Unique(rating)) if rating.is_complete => Status::Done,
+        Some(Rated::NotUnique(_)) => Status::Negative,
+        _ => Status::Stopped,
+    }
+}
+
+/// The ratings that were asked for, by name.
+fn columns(
+    rating: Option<Rating>,
+    options: RateOptions,
+) -> impl Iterator<Item = (&'static str, Option<u32>)> {
+    let depth = ("depth", rating.map(|rating| rating.depth));
+    let braid = options.braid.then(|| ("braid", rating.and_then(|rating| rating.braid)));
+    let backdoor = options.backdoor.then(|| ("backdoor", rating.and_then(|it| it.backdoor)));
+    [Some(depth), braid, backdoor].into_iter().flatten()
+}
+
 fn describe(line: Line, rated: Option<Rated>, options: RateOptions) {
-    let unrated = |line: Line, verdict: &str, status| {
-        line.field("verdict", verdict).word(verdict).end(status)
+    let (status, rating) = (status(rated.as_ref()), rated.as_ref().and_then(Rated::rating));
+    let mut line = match rated {
+        Some(Rated::Unique(_)) => line.field("verdict", "unique"),
+        Some(Rated::NotUnique(verdict)) => {
+            line.field("verdict", verdict.name()).word(verdict.name())
+        }
+        _ => line.field("verdict", "unknown").word("unknown"),
     };
-    let Rating { depth, braid, backdoor, is_complete, .. } = match rated {
-        Some(Rated::Unique(rating)) => rating,
-        Some(Rated::NotUnique(verdict)) => return unrated(line, verdict.name(), Status::Negative),
-        _ => return unrated(line, "unknown", Status::Stopped),
-    };
-    let mut line = line.field("verdict", "unique");
-    let columns = [
-        ("depth", Some(depth), true),
-        ("braid", braid, options.braid),
-        ("backdoor", backdoor, options.backdoor),
-    ];
-    for (name, value, _) in columns.into_iter().filter(|&(.., is_wanted)| is_wanted) {
-        line = match value {
-            Some(value) => line.word(format!("{name}={value}")),
-            None if name == "braid" && depth > 2 => line,
-            None => line.word(format!("{name}=unknown")),
+    for (name, value) in columns(rating, options) {
+        line = match (value, rating) {
+            (Some(value), _) => line.word(format!("{name}={value}")),
+            (_, Some(rating)) if name != "braid" || rating.depth <= 2 => {
+                line.word(format!("{name}=unknown"))
+            }
+            _ => line,
         }
         .field(name, value);
     }
-    line.field("complete", is_complete).end(if is_complete {
-        Status::Done
-    } else {
-        Status::Stopped
-    })
+    line.field("complete", status != Status::Stopped).end(status)
 }

@@ -32,6 +32,7 @@ const UNUSED: &[(&str, &[&str], When)] = &[
     ("completions", &["--json"], Always),
     ("convert", SOLVER, Without("--solution")),
     ("convert", ENCODING, Without("--solution")),
+    ("dataset clean", &["--against"], With("--keep overlap")),
     ("encode", SOLVER, Without("--question")),
     ("encode", SOLVER, With("--question solve")),
     ("encode", SOLVER, With("--forbid stated")),

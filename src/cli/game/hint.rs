@@ -60,10 +60,10 @@ fn examine(game: &Game, budget: &Budget) -> Result<Finding, EngineError> {
 
 fn steps(game: &Game, solution: Option<&Grid>, budget: &Budget) -> Result<Vec<Remark>, Remark> {
     let (rules, position, budget) = (game.rules(), game.position(), budget.child(Some(PATIENCE)));
-    let mut deduction = Deduction::new(&position, Techniques::all());
+    let mut deduction = Deduction::new(&position, Techniques::all())
+        .map_err(|cause| Remark::new(format!("No hint: {cause}.")))?;
     let mut hints = Vec::new();
     let failure = loop {
-        let Ok(deduction) = &mut deduction else { break "No technique knows these rules" };
         let step = match deduction.step(&budget) {
             Ok(Some(step)) => step,
             Ok(None) => break "No technique finds a digit here",
@@ -77,9 +77,8 @@ fn steps(game: &Game, solution: Option<&Grid>, budget: &Budget) -> Result<Vec<Re
         }
     };
     let solution = solution.ok_or_else(|| Remark::new(format!("{failure}.")))?;
-    let candidates = deduction.map(|deduction| deduction.candidates()).unwrap_or_default();
-    let tightest =
-        game.open_cells().min_by_key(|cell| candidates.get(cell.index()).map(|left| left.len()));
+    let candidates = deduction.candidates();
+    let tightest = game.open_cells().min_by_key(|cell| candidates[cell.index()].len());
     let cell = tightest.expect("a game that is not won has an open cell");
     let (digit, name) = (solution.digit(cell), rules.cell_name(cell));
     Ok(vec![Remark::about([cell], format!("{failure}, but a solution has {digit} in {name}."))])

@@ -9,9 +9,9 @@ use crate::cli::status::Failure;
 use cluesat::store::{AtomicFile, is_same_file};
 
 /// Flags that name a file to write, each with the one argument whose file it may replace.
-const WRITTEN: [(&str, &str); 2] = [("--output", ""), ("--save", "--resume")];
-/// Flags that name a folder of results, which is a product besides standard output.
-pub const FOLDERS: &[&str] = &["--out", "--certify"];
+const WRITTEN: [(&str, &str); 3] = [("--output", ""), ("--dropped", ""), ("--save", "--resume")];
+/// Flags that name a product besides standard output.
+pub const PRODUCTS: &[&str] = &["--out", "--certify", "--dropped"];
 
 /// What result folders, certificates, exports and experiments call their own files.
 const KEPT_NAMES: &str = "checkpoint.json checkpoint.previous.json puzzles.jsonl summary.json \
@@ -34,6 +34,12 @@ pub fn refuse_overlap(invocation: &Invocation, rewrites_input: bool) -> Result<(
         }
     }
     Ok(())
+}
+
+/// Refuses to write a file whose name the command makes up, if an argument but `flag` names it too.
+pub fn refuse_if_named(written: &Path, invocation: &Invocation, flag: &str) -> Result<(), Failure> {
+    let mut others = paths(invocation).filter(|(name, _)| *name != flag);
+    others.try_for_each(|(name, other)| refuse_to_replace(written, &other, name))
 }
 
 fn paths(invocation: &Invocation) -> impl Iterator<Item = (&str, PathBuf)> {

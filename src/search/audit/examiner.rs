@@ -3,13 +3,11 @@
 use std::fmt;
 
 use itertools::Itertools;
-use sha2::{Digest, Sha256};
 
-use super::{Fault, FaultKind, Fingerprint};
+use super::{Fault, FaultKind, Fingerprint, Fingerprinter};
 use crate::engine::{Engine, EngineError, Removal, Verdict};
 use crate::format::Record;
-use crate::model::{Budget, Grid, Puzzle, Rules};
-use crate::symmetry::Groups;
+use crate::model::{Budget, Grid, Puzzle};
 
 /// What was found out about one record.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,9 +26,7 @@ pub struct Examiner {
     engine: Box<dyn Engine>,
     kinds: Vec<FaultKind>,
     budget: Budget,
-    groups: Groups,
-    /// The last rules, and a hasher that has been fed them.
-    rules: Option<(Rules, Sha256)>,
+    prints: Fingerprinter,
 }
 
 impl fmt::Debug for Examiner {
@@ -44,13 +40,10 @@ impl Examiner {
     ///
     /// Unless `kinds` has isomorphs or overlap, a fingerprint takes each puzzle for a class of its own.
     pub fn new(engine: Box<dyn Engine>, kinds: &[FaultKind], budget: &Budget) -> Self {
-        Self {
-            engine,
-            kinds: kinds.to_vec(),
-            budget: budget.clone(),
-            groups: Groups::default(),
-            rules: None,
-        }
+        let by_class =
+            kinds.iter().any(|kind| [FaultKind::Isomorph, FaultKind::Overlap].contains(kind));
+        let prints = if by_class { Fingerprinter::of_classes() } else { Fingerprinter::default() };
+        Self { engine, kinds: kinds.to_vec(), budget: budget.clone(), prints }
     }
 
     /// A report for each record. Engines are much faster with many at once. Stated solutions are
@@ -75,23 +68,10 @@ impl Examiner {
     }
 
     fn start_report(&mut self, record: &Record) -> Report {
-        let fingerprint = self.fingerprint(&record.puzzle);
+        let fingerprint = self.prints.of(&record.puzzle, &self.budget).ok();
         let wrong = record.stated_solution().and_then(|stated| objection(&record.puzzle, stated));
         let faults = Vec::from_iter(wrong.map(Fault::WrongSolution));
         Report { faults, fingerprint, is_complete: fingerprint.is_some() }
-    }
-
-    fn fingerprint(&mut self, puzzle: &Puzzle) -> Option<Fingerprint> {
-        let rules = puzzle.rules();
-        let form = match self.wants(&[FaultKind::Isomorph, FaultKind::Overlap]) {
-            true => Some(self.groups.of(rules).form(puzzle, &self.budget).ok()?),
-            false => None,
-        };
-        self.rules.take_if(|(last, _)| last != rules);
-        let (_, hasher) = self.rules.get_or_insert_with(|| {
-            (rules.clone(), Sha256::new_with_prefix(serde_json::json!(rules).to_string()))
-        });
-        Some(Fingerprint::new(hasher, puzzle, form.as_ref().unwrap_or(puzzle)))
     }
 
     fn solve(&mut self, records: &[Record], reports: &mut [Report]) -> Result<(), EngineError> {
@@ -140,7 +120,7 @@ impl Examiner {
 }
 
 /// Why a stated solution does not solve a puzzle. This needs no solver.
-fn objection(puzzle: &Puzzle, stated: Result<&Grid, &str>) -> Option<String> {
+pub(crate) fn objection(puzzle: &Puzzle, stated: Result<&Grid, &str>) -> Option<String> {
     match stated {
         Err(cause) => Some(cause.into()),
         Ok(grid) => {

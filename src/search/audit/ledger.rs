@@ -5,7 +5,8 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
-use crate::model::Puzzle;
+use crate::model::{Budget, Puzzle, Rules, Stopped};
+use crate::symmetry::Groups;
 
 /// The table is split so that growing never needs room for two copies of all of it.
 const SHARDS: usize = 256;
@@ -20,7 +21,7 @@ pub struct Fingerprint {
 
 impl Fingerprint {
     /// `rules` is a hasher that has been fed the rules, and `form` the same for the whole class.
-    pub(super) fn new(rules: &Sha256, puzzle: &Puzzle, form: &Puzzle) -> Self {
+    fn new(rules: &Sha256, puzzle: &Puzzle, form: &Puzzle) -> Self {
         let digest = |puzzle: &Puzzle| {
             let mut hasher = rules.clone();
             match puzzle.givens() {
@@ -36,6 +37,31 @@ impl Fingerprint {
 
     fn shard(self) -> usize {
         self.class[0] as usize % SHARDS
+    }
+}
+
+/// Takes fingerprints. By default it takes each puzzle for a class of its own, which is quicker.
+#[derive(Default)]
+pub(crate) struct Fingerprinter {
+    groups: Option<Groups>,
+    /// The last rules, and a hasher that has been fed them.
+    rules: Option<(Rules, Sha256)>,
+}
+
+impl Fingerprinter {
+    pub(crate) fn of_classes() -> Self {
+        Self { groups: Some(Groups::default()), rules: None }
+    }
+
+    pub(crate) fn of(&mut self, puzzle: &Puzzle, budget: &Budget) -> Result<Fingerprint, Stopped> {
+        let rules = puzzle.rules();
+        let form = self.groups.as_mut().map(|groups| groups.of(rules).form(puzzle, budget));
+        let form = form.transpose()?;
+        self.rules.take_if(|(last, _)| last != rules);
+        let (_, hasher) = self.rules.get_or_insert_with(|| {
+            (rules.clone(), Sha256::new_with_prefix(serde_json::json!(rules).to_string()))
+        });
+        Ok(Fingerprint::new(hasher, puzzle, form.as_ref().unwrap_or(puzzle)))
     }
 }
 

@@ -28,6 +28,8 @@ mod examiner;
 mod fault;
 mod ledger;
 
+pub(crate) use examiner::objection;
 pub use examiner::{Examiner, Report};
 pub use fault::{Fault, FaultKind};
+pub(crate) use ledger::Fingerprinter;
 pub use ledger::{Fingerprint, Ledger, Repeat};

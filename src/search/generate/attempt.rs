@@ -80,14 +80,15 @@ impl Attempt {
         self.skip_below_floor();
     }
 
-    /// A single pass over a unique puzzle of this grid, to which about `extra` clues are added.
-    pub(super) fn branch(&self, puzzle: &Puzzle, extra: usize, seed: u64) -> Self {
+    /// A single pass over a unique puzzle of the same rules, to which about `extra` clues are added.
+    pub(super) fn branch(&mut self, puzzle: Puzzle, solution: Grid, extra: usize) -> Self {
+        let given = |clue: &Clue| Clue::Given(clue.cell(), solution.digit(clue.cell()));
         let mut branch = Self {
-            puzzle: puzzle.clone(),
-            solution: self.solution.clone(),
-            rng: ChaCha8Rng::seed_from_u64(seed),
+            clues: self.clues.iter().map(given).collect(),
+            puzzle,
+            solution,
+            rng: ChaCha8Rng::from_rng(&mut self.rng),
             floor: 0,
-            clues: self.clues.clone(),
             orbits: self.orbits.clone(),
             untried: Vec::new(),
             wanted: self.wanted.clone(),

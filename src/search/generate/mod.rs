@@ -21,6 +21,7 @@
 //! ```
 
 mod attempt;
+mod climb;
 mod grids;
 mod options;
 mod steer;
@@ -28,6 +29,7 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Ordering;
 use std::ops::{Range, RangeInclusive};
 
 pub use attempt::Miss;
@@ -39,7 +41,7 @@ use rand_chacha::ChaCha8Rng;
 use steer::Steering;
 pub use symmetry::{ClueSymmetry, UnknownSymmetry};
 
-use crate::deduce::Difficulty;
+use crate::deduce::{Difficulty, Grade};
 use crate::engine::{Engine, EngineError};
 use crate::model::{Budget, Cell, Grid, Puzzle, Rules, Stopped};
 use crate::search::setting::killer_of;
@@ -161,7 +163,8 @@ impl Generator {
 
     /// Whether an attempt may be a long climb, and so is better made alone.
     pub(crate) fn climbs(&self) -> bool {
-        matches!(self.difficulty, Some(Difficulty::Rating { depth: 1.., .. }))
+        self.difficulty
+            .is_some_and(|wanted| matches!(wanted, Difficulty::Rating { .. }) && wanted.is_rare())
     }
 
     /// The outcome of each numbered attempt.
@@ -250,9 +253,20 @@ impl Generator {
             (None, Some(difficulty)) => {
                 let (attempt, orbits, counts) = (&mut attempt, &self.orbits[..], &self.clue_counts);
                 let mut steering = Steering { attempt, orbits, difficulty, counts, engine, budget };
-                match self.options.pad {
-                    true => steering.toward_padded(goal)?,
-                    false => steering.toward_minimal()?,
+                let pads = self.options.pad;
+                if steering.attempt.is_full() && !difficulty.is_lowest() {
+                    steering.thin(0)?;
+                }
+                let order = match difficulty {
+                    _ if self.climbs() => steering.climb()?,
+                    // Easing tells far sooner than grading does that a puzzle is not expert.
+                    Difficulty::Grade(Grade::Expert) if !pads => Ordering::Greater,
+                    _ => steering.compare(&steering.attempt.puzzle)?,
+                };
+                if pads {
+                    steering.toward_padded(order, goal)?
+                } else {
+                    steering.toward_minimal(order)?
                 }
             }
             (miss, _) => miss,

@@ -130,6 +130,13 @@ impl InputArgs {
         Ok(Input::new(self.inputs.clone(), self.options()?))
     }
 
+    /// [`Self::open`] for a command that writes the rows back, with all that they hold.
+    pub fn open_rows(&self) -> Result<Input, Failure> {
+        let mut options = self.options()?;
+        (options.keep_fields, options.solutions) = (true, true);
+        Ok(Input::new(self.inputs.clone(), options))
+    }
+
     /// What the flags say about every input.
     pub fn options(&self) -> Result<ReadOptions, Failure> {
         let mut options = ReadOptions::default();
