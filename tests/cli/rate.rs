@@ -8,7 +8,7 @@ const DEPTH_2: &str =
     "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
 const DEPTH_3: &str =
     "57....9..........8.1.........168..4......28.9..2.9416.....2.....6.9.82.4...41.6..";
-const SUM: &str = r#"{"size": 4, "rules": [{"type": "sum", "cells": "r1c1 r1c2", "sum": 3}]}"#;
+const SUM: &str = r#"{"size": 4, "rules": [{"rule": "sum", "cells": "r1c1 r1c2", "sum": 3}]}"#;
 
 fn run(line: &str) -> Run {
     cluesat(&words(line))
