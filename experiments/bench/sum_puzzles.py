@@ -71,7 +71,7 @@ def arrows(grid: Grid, rng: random.Random, count: int, bulb: int) -> list[Rule]:
 
 
 def little_killers(grid: Grid, rng: random.Random) -> list[Rule]:
-    """Sums of twelve diagonals."""
+    """Sums of eight diagonals."""
     rules: list[Rule] = []
     for at in range(8):
         starts = [(0, at), (at, 10), (10 - at, 0), (10, 10 - at)]
@@ -82,7 +82,7 @@ def little_killers(grid: Grid, rng: random.Random) -> list[Rule]:
             rules.append(
                 {"rule": "little-killer", "outside": outside, "direction": direction, "sum": total}
             )
-    return rng.sample(rules, 12)
+    return rng.sample(rules, 8)
 
 
 SETS: dict[str, Callable[[Grid, random.Random], list[Rule]]] = {

@@ -30,7 +30,7 @@ pub use amo::{Amo, AtMostOne};
 pub use answer::{Answer, AnswerError};
 pub use formula::{Formula, NotALiteral};
 pub use lit::{Lit, Model, VariablePool};
-pub(crate) use propagator::Propagator;
+pub(crate) use propagator::UnitPropagator;
 pub use reader::{DimacsError, DimacsReader};
 pub(crate) use sink::ClauseCounter;
 pub use sink::{ClauseSink, Exclusions};

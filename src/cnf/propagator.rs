@@ -3,7 +3,7 @@
 use super::{Formula, Lit};
 
 /// A partial assignment that is closed under unit propagation.
-pub(crate) struct Propagator<'a> {
+pub(crate) struct UnitPropagator<'a> {
     /// The clauses with each literal are `clauses[starts[slot]..starts[slot + 1]]`.
     starts: Vec<usize>,
     clauses: Vec<&'a [Lit]>,
@@ -15,7 +15,7 @@ fn slot(lit: Lit) -> usize {
     2 * lit.variable() as usize + usize::from(lit.is_positive())
 }
 
-impl<'a> Propagator<'a> {
+impl<'a> UnitPropagator<'a> {
     /// What follows from the formula's units, unless a conflict does.
     pub(crate) fn new(formula: &'a Formula) -> Option<Self> {
         let slots = 2 * formula.variable_count() as usize + 2;

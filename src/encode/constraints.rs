@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::builder::Builder;
-use super::diagram::Diagram;
+use super::diagram::DecisionDiagram;
 use super::encodings::FamilyEnd;
 use super::sums::{Equation, Ladders};
 use super::{EncodeOptions, VariableMap};
@@ -85,17 +85,19 @@ fn supports(
 }
 
 /// The fillings of some cells that have a digit so many times or more.
-fn at_least(times: usize, wanted: Digit, cells: &[Cell], map: &VariableMap) -> Diagram {
+fn at_least(times: usize, wanted: Digit, cells: &[Cell], map: &VariableMap) -> DecisionDiagram {
     let next = |_, &missing: &usize, digit| [missing.saturating_sub(usize::from(digit == wanted))];
-    Diagram::unroll(cells, map, times, next, |&missing| missing == 0)
+    DecisionDiagram::unroll(cells, map, times, next, |&missing| missing == 0)
 }
 
-fn runs(automaton: &Automaton, cells: &[Cell], map: &VariableMap) -> Diagram {
+fn runs(automaton: &Automaton, cells: &[Cell], map: &VariableMap) -> DecisionDiagram {
     let next = |_, &state: &usize, digit| {
         let taken = automaton.edges(state).iter().filter(move |(on, _)| on.contains(digit));
         taken.map(|&(_, target)| target)
     };
-    Diagram::unroll(cells, map, Automaton::START, next, |&state| automaton.is_accepting(state))
+    DecisionDiagram::unroll(cells, map, Automaton::START, next, |&state| {
+        automaton.is_accepting(state)
+    })
 }
 
 /// Gives literals of which one can hold exactly when the cells break a constraint. The clauses
@@ -121,7 +123,7 @@ pub(crate) fn emit_breaches(
                 0 => Some(table.seconds(digit)),
                 _ => wanted.contains(digit).then_some(*wanted),
             };
-            vec![Diagram::unroll(cells, map, DigitSet::EMPTY, next, |_| true)]
+            vec![DecisionDiagram::unroll(cells, map, DigitSet::EMPTY, next, |_| true)]
         }
         Constraint::Required { cells, digits } => (digits.iter().dedup_with_count())
             .map(|(times, &digit)| at_least(times, digit, cells, map))

@@ -21,9 +21,9 @@ type Edges = BTreeMap<usize, DigitSet>;
 
 /// A layer of nodes for each cell. The first has the root, unless nothing is accepted, and the
 /// edges of the last all lead to one end. Every node is on a path, and no two in a layer are alike.
-pub(super) struct Diagram(Vec<(Cell, Vec<Edges>)>);
+pub(super) struct DecisionDiagram(Vec<(Cell, Vec<Edges>)>);
 
-impl Diagram {
+impl DecisionDiagram {
     /// The diagram of the runs that start in `start`, go by `next` at each place in `cells`, and end
     /// in a state that is accepted. There must be a cell.
     pub fn unroll<S: Clone + Eq + Hash, I: IntoIterator<Item = S>>(

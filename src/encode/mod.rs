@@ -1,7 +1,8 @@
 //! The one encoder, with its variable map and decoding. Every clause about Sudoku comes from here.
 //!
 //! Under every option, the models of a formula, projected on the cell variables, are exactly the
-//! solutions of its puzzle. The clauses and their order depend only on the puzzle, the options and
+//! solutions of its puzzle, unless it is asked to [break symmetry](Encoder::breaking).
+//! The clauses and their order depend only on the puzzle, the options and
 //! [`CONSTRUCTION_VERSION`].
 //!
 //! ```

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::LostSolution;
 use super::definitions::Reference;
-use super::subject::Subject;
+use super::subject::Examined;
 use super::witness::{Component, Solutions};
 use crate::cnf::{ClauseSink, Lit, Model, VariablePool};
 use crate::engine::sat::Varisat;
@@ -17,7 +17,7 @@ use crate::model::{Budget, Stopped};
 
 /// A solution that extends to no model, if there is one.
 pub(super) fn lost_solution(
-    subject: &Subject,
+    subject: &Examined,
     budget: &Budget,
 ) -> Result<Option<LostSolution>, Stopped> {
     Ok(lost_model(subject, budget)?.map(|model| LostSolution {
@@ -26,7 +26,7 @@ pub(super) fn lost_solution(
     }))
 }
 
-fn lost_model(subject: &Subject, budget: &Budget) -> Result<Option<Model>, Stopped> {
+fn lost_model(subject: &Examined, budget: &Budget) -> Result<Option<Model>, Stopped> {
     let reference = Reference::new(subject, budget)?;
     let (mut solutions, mut open) = (Solutions::new(&reference, budget), Vec::new());
     for clause in subject.formula.clauses() {
@@ -78,7 +78,7 @@ fn components<'a>(
 }
 
 /// The places of clauses that shut a solution out, shrunk for as long as the budget lasts.
-fn culprits(subject: &Subject, solution: &Model, budget: &Budget) -> Vec<usize> {
+fn culprits(subject: &Examined, solution: &Model, budget: &Budget) -> Vec<usize> {
     let is_met = |lit: &Lit| !subject.is_auxiliary(*lit) && solution.holds(*lit);
     let rest = |clause: &[Lit]| {
         clause.iter().copied().filter(|&lit| subject.is_auxiliary(lit)).collect_vec()

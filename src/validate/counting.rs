@@ -3,7 +3,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::subject::Subject;
+use super::subject::Examined;
 
 /// Two ways to cut the same variables into the same number of groups.
 ///
@@ -13,7 +13,7 @@ pub(super) type Balance = [Vec<usize>; 2];
 
 /// A full region's cells against its digits, and for each digit, any two kinds of region that tile
 /// the board against each other.
-pub(super) fn balances(subject: &Subject) -> Vec<Balance> {
+pub(super) fn balances(subject: &Examined) -> Vec<Balance> {
     let (rules, regions) = (subject.rules, subject.rules.regions());
     let full = (0..regions.len()).filter(|&at| rules.is_full(&regions[at])).collect_vec();
     let within_region = |&region: &usize| {

@@ -7,8 +7,8 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::subject::Subject;
-use crate::cnf::{ClauseSink, Formula, Lit, Propagator, VariablePool};
+use super::subject::Examined;
+use crate::cnf::{ClauseSink, Formula, Lit, UnitPropagator, VariablePool};
 use crate::model::{Budget, Stopped};
 
 /// A right formula, extended by the variables of the subject that every solution decides.
@@ -19,7 +19,7 @@ pub(super) struct Reference {
 }
 
 impl Reference {
-    pub fn new(subject: &Subject, budget: &Budget) -> Result<Self, Stopped> {
+    pub fn new(subject: &Examined, budget: &Budget) -> Result<Self, Stopped> {
         let mut images = vec![None; subject.formula.variable_count() as usize + 1];
         (1..=subject.map.count()).for_each(|at| images[at as usize] = Some(Lit::positive(at)));
         let mut reference = Self { formula: subject.reference(), images };
@@ -33,8 +33,8 @@ impl Reference {
         self.images[lit.variable() as usize].map(|image| image.signed(lit.is_positive()))
     }
 
-    fn define(&mut self, subject: &Subject, budget: &Budget) -> Result<(), Stopped> {
-        let Some(mut units) = Propagator::new(&subject.formula) else { return Ok(()) };
+    fn define(&mut self, subject: &Examined, budget: &Budget) -> Result<(), Stopped> {
+        let Some(mut units) = UnitPropagator::new(&subject.formula) else { return Ok(()) };
         let mut pool = VariablePool::after(self.formula.variable_count());
         let auxiliary = |trail: &[Lit]| {
             trail.iter().copied().filter(|&lit| subject.is_auxiliary(lit)).collect_vec()

@@ -4,9 +4,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::subject::Subject;
+use super::subject::Examined;
 use super::{Validation, complete, sound};
-use crate::cnf::{Formula, Lit, Propagator};
+use crate::cnf::{Formula, Lit, UnitPropagator};
 use crate::encode::{Numbering, VariableMap};
 use crate::model::{Budget, Puzzle, Rules};
 
@@ -29,7 +29,7 @@ pub(super) fn check_board(map: &VariableMap, puzzle: &Puzzle) -> Result<(), Wron
 pub(super) fn check_numbering(
     formula: &Formula,
     map: &VariableMap,
-    subject: &Subject,
+    subject: &Examined,
     found: &Validation,
     budget: &Budget,
 ) -> Result<(), WrongMap> {
@@ -42,7 +42,7 @@ pub(super) fn check_numbering(
     }
     for (name, other) in usual_maps(subject.puzzle).filter(|(_, other)| other != map) {
         if other.lits().all(|lit| used.contains(&lit.variable())) {
-            let other = Subject::new(formula, &other, subject.puzzle, subject.forbidden);
+            let other = Examined::new(formula, &other, subject.puzzle, subject.forbidden);
             if matches!(complete::lost_solution(&other, budget), Ok(None))
                 && matches!(sound::false_model(&other, budget), Ok(None))
             {
@@ -52,7 +52,9 @@ pub(super) fn check_numbering(
     }
     let (rules, count) = (subject.rules, map.count());
     let highest = map.lits().map(Lit::variable).max().unwrap_or(0);
-    let is_far_off = unused >= rules.size() && unmapped >= unused;
+    // A loop that stops a row short also leaves variables unused, but it loses no solution.
+    let is_suspect = is_all_wrong || 2 * unused > count as usize;
+    let is_far_off = is_suspect && unused >= rules.size() && unmapped >= unused;
     if is_far_off || (is_all_wrong && highest > formula.variable_count()) {
         return Err(WrongMap(format!(
             "it names {count} variables up to {highest} for {rules}, and {unused} of them are in no \
@@ -86,9 +88,9 @@ fn usual_maps(puzzle: &Puzzle) -> impl Iterator<Item = (String, VariableMap)> {
 }
 
 /// Whether most clauses on cell variables alone fail to follow from the rules by propagation.
-fn is_mostly_foreign(subject: &Subject) -> bool {
+fn is_mostly_foreign(subject: &Examined) -> bool {
     let reference = subject.reference();
-    let Some(mut units) = Propagator::new(&reference) else { return false };
+    let Some(mut units) = UnitPropagator::new(&reference) else { return false };
     let own = subject.formula.clauses().take(subject.stated);
     let plain = own.filter(|clause| !clause.iter().any(|&lit| subject.is_auxiliary(lit)));
     let follows = plain.map(|clause| units.refutes(clause.iter().map(|&lit| !lit))).counts();

@@ -33,9 +33,9 @@ mod witness;
 
 pub use conformance::{Nonconformity, check_at_most_one, check_encoding};
 pub use misfit::WrongMap;
-pub use propagation::{Deduction, Miss, Propagation};
+pub use propagation::{MissedFact, Propagation, PropagationGoal};
 
-use self::subject::Subject;
+use self::subject::Examined;
 use crate::cnf::Formula;
 use crate::encode::{Encoder, Question, VariableMap};
 use crate::model::{Budget, Grid, Puzzle, Stopped};
@@ -104,7 +104,7 @@ pub struct Validation {
     pub sound: Finding<FalseModel>,
     /// Whether every solution extends to a model.
     pub complete: Finding<LostSolution>,
-    /// What unit propagation finds, for each [`Deduction`].
+    /// What unit propagation finds, for each [`PropagationGoal`].
     pub propagates: Vec<Propagation>,
 }
 
@@ -158,7 +158,7 @@ fn judge(
     budget: &Budget,
 ) -> Result<Validation, WrongMap> {
     misfit::check_board(map, puzzle)?;
-    let subject = Subject::new(formula, map, puzzle, forbidden);
+    let subject = Examined::new(formula, map, puzzle, forbidden);
     let propagates = propagation::measure(&subject, budget);
     // A hard question about soundness must leave time for an easy one about completeness.
     let half = budget.child(budget.remaining().map(|time| time / 2));

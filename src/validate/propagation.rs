@@ -5,38 +5,35 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::subject::Subject;
-use crate::cnf::Propagator;
+use super::subject::Examined;
+use crate::cnf::UnitPropagator;
 use crate::model::{Budget, Cell, Clue, names};
 
 /// A way in which people fill in a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[derive(strum::VariantArray, strum::IntoStaticStr)]
 #[non_exhaustive]
-#[strum(serialize_all = "kebab-case")]
-pub enum Deduction {
+#[strum(serialize_all = "snake_case")]
+pub enum PropagationGoal {
     /// A placed digit leaves its peers, and a cell with one digit left takes it.
-    #[strum(serialize = "naked_singles")]
     NakedSingles,
     /// A placed digit leaves its peers and fills its cell, and a digit with one place left in a
     /// full region goes there.
-    #[strum(serialize = "hidden_singles")]
     HiddenSingles,
     /// A digit that a full region has only where it meets another region leaves the rest of that.
-    #[strum(serialize = "locked_candidates")]
     LockedCandidates,
 }
 
-names!(Deduction);
+names!(PropagationGoal);
 
 /// Whether unit propagation makes a deduction.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Propagation {
     /// The deduction.
-    pub deduction: Deduction,
+    pub deduction: PropagationGoal,
     /// An instance that it misses. With none, it found all that were tried.
-    pub miss: Option<Miss>,
+    pub miss: Option<MissedFact>,
     /// How many instances were tried.
     pub tried: u64,
     /// Whether that settles it: there is a miss, or the budget allowed every instance to be tried.
@@ -46,7 +43,7 @@ pub struct Propagation {
 /// Facts from which another follows, but not by unit propagation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Miss {
+pub struct MissedFact {
     /// What is assumed, besides the formula.
     pub premises: Vec<Clue>,
     /// What is not found.
@@ -56,8 +53,8 @@ pub struct Miss {
 /// Premises, and what follows from them.
 type Instance = (Vec<Clue>, Vec<Clue>);
 
-pub(super) fn measure(subject: &Subject, budget: &Budget) -> Vec<Propagation> {
-    let mut units = Propagator::new(&subject.formula);
+pub(super) fn measure(subject: &Examined, budget: &Budget) -> Vec<Propagation> {
+    let mut units = UnitPropagator::new(&subject.formula);
     let measure = |&deduction| {
         let mut found = Propagation { deduction, miss: None, tried: 0, is_proved: true };
         // A formula that propagation refutes gives everything.
@@ -71,17 +68,17 @@ pub(super) fn measure(subject: &Subject, budget: &Budget) -> Vec<Propagation> {
                 conclusions.into_iter().find(|&fact| !units.holds(subject.clue_lit(fact)))
             });
             if let Some(conclusion) = missed.flatten() {
-                return Propagation { miss: Some(Miss { premises, conclusion }), ..found };
+                return Propagation { miss: Some(MissedFact { premises, conclusion }), ..found };
             }
         }
         found
     };
-    Deduction::ALL.iter().map(measure).collect()
+    PropagationGoal::ALL.iter().map(measure).collect()
 }
 
 fn instances<'a>(
-    subject: &Subject<'a>,
-    deduction: Deduction,
+    subject: &Examined<'a>,
+    deduction: PropagationGoal,
 ) -> Box<dyn Iterator<Item = Instance> + 'a> {
     let (rules, regions) = (subject.rules, subject.rules.regions());
     let full = regions.iter().filter(|region| rules.is_full(region));
@@ -97,12 +94,12 @@ fn instances<'a>(
         (vec![Clue::Given(cell, digit)], ruled_out(rules.peers(cell), &[], digit))
     });
     match deduction {
-        Deduction::NakedSingles => {
+        PropagationGoal::NakedSingles => {
             Box::new(leaves_peers.chain(candidates.map(move |(cell, digit)| {
                 (other_digits(cell, digit).collect(), vec![Clue::Given(cell, digit)])
             })))
         }
-        Deduction::HiddenSingles => {
+        PropagationGoal::HiddenSingles => {
             let last_place = iproduct!(full, rules.digits()).flat_map(move |(region, digit)| {
                 region.cells().iter().map(move |&cell| {
                     (ruled_out(region.cells(), &[cell], digit), vec![Clue::Given(cell, digit)])
@@ -113,7 +110,7 @@ fn instances<'a>(
             });
             Box::new(last_place.chain(leaves_peers).chain(fills_cell))
         }
-        Deduction::LockedCandidates => Box::new(full.flat_map(move |base| {
+        PropagationGoal::LockedCandidates => Box::new(full.flat_map(move |base| {
             let met = base.cells().iter().flat_map(|&cell| rules.regions_of(cell)).duplicates();
             let covers = met.map(|&at| &regions[at]).filter(move |&cover| cover != base);
             iproduct!(covers, rules.digits()).map(move |(cover, digit)| {

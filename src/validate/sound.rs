@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::FalseModel;
 use super::counting::{Balance, balances};
-use super::subject::Subject;
-use crate::cnf::{Amo, ClauseSink, Formula, Lit, Model, Propagator, VariablePool};
+use super::subject::Examined;
+use crate::cnf::{Amo, ClauseSink, Formula, Lit, Model, UnitPropagator, VariablePool};
 use crate::encode::emit_breaches;
 use crate::engine::sat::Varisat;
 use crate::model::{Budget, DigitSet, Grid, Puzzle, Stopped};
@@ -25,7 +25,7 @@ enum Bound {
 
 /// A model that is no solution, if there is one.
 pub(super) fn false_model(
-    subject: &Subject,
+    subject: &Examined,
     budget: &Budget,
 ) -> Result<Option<FalseModel>, Stopped> {
     let mut prover = Prover {
@@ -47,7 +47,7 @@ pub(super) fn false_model(
 }
 
 struct Prover<'a> {
-    subject: &'a Subject<'a>,
+    subject: &'a Examined<'a>,
     budget: &'a Budget,
     /// The formula, and what it has been shown to imply.
     known: Formula,
@@ -61,7 +61,7 @@ struct Prover<'a> {
 impl Prover<'_> {
     /// Proves what unit propagation can. False if that refutes the formula.
     fn propagate(&mut self) -> Result<bool, Stopped> {
-        let Some(mut units) = Propagator::new(&self.subject.formula) else { return Ok(false) };
+        let Some(mut units) = UnitPropagator::new(&self.subject.formula) else { return Ok(false) };
         for (index, group) in self.subject.groups.iter().enumerate() {
             self.budget.check()?;
             if group.is_full && units.refutes(group.lits.iter().map(|&lit| !lit)) {
@@ -69,7 +69,8 @@ impl Prover<'_> {
             }
             let excludes_later = |(at, &first): (usize, &Lit)| {
                 let later = &group.lits[at + 1..];
-                let excluded = |units: &mut Propagator| later.iter().all(|&b| units.refutes([b]));
+                let excluded =
+                    |units: &mut UnitPropagator| later.iter().all(|&b| units.refutes([b]));
                 units.supposing([first], excluded).unwrap_or(true)
             };
             if group.lits.iter().enumerate().all(excludes_later) {
@@ -156,7 +157,7 @@ impl Prover<'_> {
 
     /// Once every group is right: a model that breaks a clue or a constraint, or is forbidden.
     fn break_the_rest(&mut self) -> Result<Option<Model>, Stopped> {
-        let Subject { puzzle, rules, forbidden, map, .. } = self.subject;
+        let Examined { puzzle, rules, forbidden, map, .. } = self.subject;
         let clues = puzzle.clues().map(|clue| vec![!self.subject.clue_lit(clue)]);
         let forbidden = forbidden
             .map(|grid| rules.cells().map(|at| self.subject.lit(at, grid.digit(at))).collect());
@@ -193,7 +194,7 @@ impl Prover<'_> {
     }
 }
 
-fn describe(subject: &Subject, digits: Vec<DigitSet>) -> FalseModel {
+fn describe(subject: &Examined, digits: Vec<DigitSet>) -> FalseModel {
     let rules = subject.rules;
     if let Some((cell, odd)) = rules.cells().zip(&digits).find(|(_, digits)| digits.len() != 1) {
         let has = if odd.is_empty() { "no digit".into() } else { odd.iter().join(" and ") };

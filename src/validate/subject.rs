@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 const MAX_PAIRWISE_SIZE: usize = 25;
 
 /// What is being validated.
-pub(super) struct Subject<'a> {
+pub(super) struct Examined<'a> {
     pub puzzle: &'a Puzzle,
     pub rules: &'a Rules,
     pub forbidden: Option<&'a Grid>,
@@ -22,17 +22,17 @@ pub(super) struct Subject<'a> {
     pub stated: usize,
     pub map: VariableMap,
     /// The digits of each cell, and then the places of each digit in each region.
-    pub groups: Vec<Group>,
+    pub groups: Vec<VariableGroup>,
 }
 
 /// Cell variables of which a solution has at most one true.
-pub(super) struct Group {
+pub(super) struct VariableGroup {
     pub lits: Vec<Lit>,
     /// Whether it always has one.
     pub is_full: bool,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> Examined<'a> {
     pub fn new(
         original: &Formula,
         original_map: &VariableMap,
@@ -66,14 +66,15 @@ impl<'a> Subject<'a> {
         }
         decided.iter().for_each(|&lit| formula.add_clause(&[lit]));
 
-        let in_cell = |cell| Group {
+        let in_cell = |cell| VariableGroup {
             lits: rules.digits().map(|digit| lit(cell, digit)).collect(),
             is_full: true,
         };
-        let in_regions = iproduct!(rules.regions(), rules.digits()).map(|(region, digit)| Group {
-            lits: region.cells().iter().map(|&cell| lit(cell, digit)).collect(),
-            is_full: rules.is_full(region),
-        });
+        let in_regions =
+            iproduct!(rules.regions(), rules.digits()).map(|(region, digit)| VariableGroup {
+                lits: region.cells().iter().map(|&cell| lit(cell, digit)).collect(),
+                is_full: rules.is_full(region),
+            });
         let groups = rules.cells().map(in_cell).chain(in_regions).collect();
         Self { puzzle, rules, forbidden, formula, stated: original.clause_count(), map, groups }
     }

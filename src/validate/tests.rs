@@ -207,7 +207,7 @@ fn each_encoding_propagates_what_the_literature_says() {
                 found.is_proved && found.miss.is_none() == (level < strength),
                 "{encoding} {found:?}"
             );
-            let Some(Miss { premises, conclusion }) = found.miss else { continue };
+            let Some(MissedFact { premises, conclusion }) = found.miss else { continue };
             let lit = |clue: Clue| VariableMap::standard(empty.rules()).clue_lit(clue).unwrap();
             let denial = premises.into_iter().chain([conclusion.negated()]).map(lit).collect_vec();
             assert!(solver_of(&formula).solve(&denial).unwrap().is_none(), "the miss must follow");
@@ -236,6 +236,11 @@ fn a_wrong_map_is_not_called_unsound() {
         let error = judged(&formula, &empty).unwrap_err().to_string();
         assert!(error.contains(fault), "{error}");
     }
+    let padded = Encoder::new(&empty, &options(Encoding::Minimal, Amo::Sequential)).to_formula();
+    let has_no_last_cell =
+        |clause: &&[Lit]| clause.iter().all(|lit| !(61..=64).contains(&lit.variable()));
+    let found = judged(&formula_of(padded.clauses().filter(has_no_last_cell)), &empty);
+    assert_eq!(found.unwrap().sound.holds(), Some(false));
     let larger = Puzzle::empty(&Rules::classic(6).unwrap());
     assert!(judged(&formula, &larger).unwrap_err().to_string().contains("up to 216"));
 }

@@ -137,3 +137,14 @@ fn what_is_too_hard_to_certify_is_said_to_be() {
     assert!(claims[0]["claim"].as_str().unwrap().contains(&claim));
     assert_eq!(run.summary()["complete"], false);
 }
+
+#[test]
+fn rate_accepts_that_a_killer_with_no_givens_is_unique() {
+    let killer = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/external/killer.json");
+    for sums in ["sets", "totalizer", "bdd"] {
+        let empty = ".".repeat(81);
+        let (folder, claims) =
+            certified(&["check", "--drat", "--sums", sums, "--rules", killer, &empty], 0);
+        assert_eq!((&claims[0]["kind"], rated(&folder)), (&Value::from("unique"), 1));
+    }
+}

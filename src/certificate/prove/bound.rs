@@ -46,9 +46,6 @@ impl<'a> BoundProver<'a> {
     /// Learns the small sets, and returns how many of them were found to be disjoint.
     pub fn learn_small_sets(&mut self, budget: &Budget) -> Result<usize, Stopped> {
         let rules = self.grid.rules();
-        if rules.regions_only().is_err() {
-            return Ok(0);
-        }
         let max_size = match rules.size() {
             ..=9 => 12,
             10..=16 => 8,

@@ -7,6 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::super::formula::{CONSTRUCTION, Sought, USUAL_OPTIONS};
 use super::super::totalizer::{TotalizerTree, TreeNode, clue_lit};
+use crate::encode::{EncodeOptions, SumEncoding};
 use crate::engine::sat::Varisat;
 use crate::model::{Budget, CellSet, Grid, Puzzle, Rules, RulesSpec, Variant};
 use crate::testing::{EXAMPLE_GRID, EXAMPLE_PUZZLE, rng, rules};
@@ -54,16 +55,17 @@ fn a_tree_has_each_cell_once() {
     }
 }
 
+fn checksum(sought: Sought) -> u32 {
+    let mut text = Vec::new();
+    sought.write_dimacs(&mut text).unwrap();
+    crc32fast::hash(&text)
+}
+
 /// Stored certificates are compared with these bytes. If this fails, keep the old construction
 /// for the manifests that name it, and give the new one the next number.
 #[test]
 fn the_bytes_of_this_construction_never_change() {
     use Variant::*;
-    let checksum = |sought: Sought| {
-        let mut text = Vec::new();
-        sought.write_dimacs(&mut text).unwrap();
-        crc32fast::hash(&text)
-    };
     let classic = rules(9, &[]);
     let puzzle = Puzzle::parse(&classic, EXAMPLE_PUZZLE).unwrap();
     let grid = Grid::parse(&classic, EXAMPLE_GRID).unwrap();
@@ -100,4 +102,24 @@ fn the_bytes_of_this_construction_never_change() {
         2798248173, 1661010094, 690319297,
     ];
     assert_eq!((CONSTRUCTION, found), (1, expected));
+}
+
+/// The same holds of how named rules are lowered, and of each encoding of sums.
+#[test]
+fn the_bytes_of_rules_beyond_regions_never_change() {
+    let rules = r#"{"size": 6, "variants": ["non-consecutive"], "rules": [
+        {"rule": "cage", "cells": "r1c1 r1c2 r2c2", "sum": 10},
+        {"rule": "arrow", "bulb": "r3c1 r3c2", "cells": "r4c1 r5c2 r6c3 r6c4"},
+        {"rule": "thermometer", "cells": "r2c4 r2c5 r3c5"},
+        {"rule": "quadruple", "cells": "r4c3 r4c4 r5c3 r5c4", "digits": [2, 2, 5]},
+        {"rule": "sandwich", "outside": "r0c6", "sum": 5},
+        {"rule": "odd", "cells": "r6c1"}
+    ]}"#;
+    let mut givens = [0; 36];
+    givens[5] = 2;
+    let puzzle = Puzzle::from_givens(&serde_json::from_str(rules).unwrap(), givens).unwrap();
+    let under =
+        |&sums| checksum(Sought::Solution(&puzzle, &EncodeOptions { sums, ..USUAL_OPTIONS }));
+    let found = SumEncoding::ALL.iter().map(under).collect_vec();
+    assert_eq!(found, [396042607, 2862642744, 1235177964, 80339558]);
 }

@@ -5,7 +5,7 @@
 //! negation holds. A formula counts as solved once every cell variable has a value.
 
 use super::Backend;
-use crate::cnf::{ClauseSink, Formula, Lit, Model, Propagator};
+use crate::cnf::{ClauseSink, Formula, Lit, Model, UnitPropagator};
 use crate::encode::VariableMap;
 use crate::engine::{Effort, EngineError};
 use crate::model::{Budget, Stopped};
@@ -27,7 +27,7 @@ impl Guessless {
 
 /// Adds the negation of each failed literal, until none is left. False on a conflict.
 fn probe(
-    units: &mut Propagator,
+    units: &mut UnitPropagator,
     variables: u32,
     failed: &mut u64,
     budget: &Budget,
@@ -65,7 +65,7 @@ impl ClauseSink for Guessless {
 impl Backend for Guessless {
     fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Model>, EngineError> {
         self.budget.check()?;
-        let Some(mut units) = Propagator::new(&self.formula) else { return Ok(None) };
+        let Some(mut units) = UnitPropagator::new(&self.formula) else { return Ok(None) };
         let variables = self.formula.variable_count();
         let consistent = assumptions.iter().all(|&lit| units.assume(lit))
             && (!self.probes
