@@ -96,7 +96,7 @@ SETS: dict[str, Callable[[Grid, random.Random], list[Rule]]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="gets a file of JSON lines for each kind")
-    parser.add_argument("--count", type=int, default=10, help="puzzles of each kind")
+    parser.add_argument("--count", type=int, default=8, help="puzzles of each kind")
     parser.add_argument("--cluesat", default="target/release/cluesat", help="the release binary")
     arguments = parser.parse_args()
 
