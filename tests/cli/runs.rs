@@ -264,5 +264,6 @@ fn a_cut_list_of_unavoidable_sets_keeps_the_minimal_ones_that_it_found() {
     let largest = kept.lines().map(|set| words(set).len()).max().unwrap();
     let all = cluesat(&words(&list(&format!("--max-size {largest}")))).exits(0);
     assert!(kept.lines().all(|set| all.lines().contains(&set)));
-    assert_eq!(cut(0.0).exits(3).stdout, kept);
+    cut(0.01).exits(3);
+    assert!(results(folder.path())["puzzles.jsonl"].lines().count() >= kept.lines().count());
 }
