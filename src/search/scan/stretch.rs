@@ -42,7 +42,7 @@ impl Allowance {
     /// which is a question for each of its clues.
     pub fn of_a_stretch(rules: &Rules, is_tuned: bool) -> Self {
         let cells = rules.cell_count() as u64;
-        let solver_calls = ((1 << 35) / cells.saturating_pow(3)).max(4 * cells);
+        let solver_calls = ((1 << 32) / cells.saturating_pow(3)).max(4 * cells);
         Self { nodes: if is_tuned { 1 << 24 } else { 1 << 18 }, solver_calls }
     }
 
