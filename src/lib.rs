@@ -36,6 +36,7 @@ pub mod engine;
 pub mod format;
 pub mod jobs;
 pub mod model;
+mod notation;
 mod picture;
 pub mod search;
 mod setters;

@@ -10,7 +10,7 @@ use itertools::Itertools;
 /// From the bottom up.
 const LAYERS: &[&[&str]] = &[
     &["model", "store", "simd"],
-    &["setters", "picture"],
+    &["notation", "setters", "picture"],
     &["format", "cnf", "symmetry"],
     &["encode", "deduce"],
     &["engine"],

@@ -1,75 +1,75 @@
 //! The second step: one decision on an input's format, from the first line that tells it.
 
-use std::sync::Arc;
+use std::io::{Error, Result};
 
 use itertools::Itertools;
 
-use super::alphabet::is_blank;
-use super::cells::board::{Board, is_board_word, is_number, plain_cell};
-use super::cells::field::board_in;
-use super::cells::grid::counts_up;
-use super::cells::row::Row;
-use super::cells::tidy::tidy;
-use super::draft::columns::Columns;
-use super::draft::keys::Role;
-use super::error::ReadError;
-use super::options::{Format, ReadOptions};
-use super::parse::clues::{FORMULA, fact, unit};
-use super::parse::comment::is_comment;
-use super::parse::json::{LONG_LIST, measure};
-use super::parse::line::board_words;
-use super::parse::table::split;
-use super::parse::text::opens_object;
-use super::source::Source;
-use crate::setters::{self, is_iss_text};
+use super::draft::{Columns, Role, Sink};
+use super::parse::comment::{heed, is_comment};
+use super::parse::json::{Json, LONG_LIST, measure};
+use super::parse::table::{Table, split};
+use super::parse::text::{OBJECT, RunningText};
+use super::parse::whole::{self, FACT, FORMULA, UNIT, Whole};
+use super::parse::{Parser, line::board_words, xml::Xml};
+use super::{Format, ReadOptions};
+use crate::notation::{Board, Row, board_in, counts_up, pattern, plain_cell, tidy};
+use crate::setters::{Program, is_iss_text};
+use crate::store::Text;
 
-/// The most lines of prose above the one that tells the format.
+/// The most lines of prose, and the most lines in all, above the one that tells the format.
 const MOST_TITLES: usize = 1000;
+const MOST_LINES: usize = 100_000;
 const CELLS: usize = 81;
+/// The start of a formula that has more than clues. `-1` alone may be a blank.
+const CLAUSE: &str = r"^p (wcnf|inccnf) |^(-?[1-9]\d* +)*-([2-9]|1\d)\d* +(-?[1-9]\d* +)*0\s*$";
 
-pub enum Kind {
+enum Kind {
     Text,
-    Table {
-        separator: u8,
-        columns: Columns,
-    },
+    /// With its separator.
+    Table(u8, Columns),
     Json,
     Xml,
-    Clues {
-        is_dimacs: bool,
-    },
-    /// One puzzle as a setter's program writes it, over any number of lines.
-    Setting,
+    Whole(whole::Kind),
 }
 
-/// The format, and where its content starts in the window. Above that are titles and comments.
-pub fn decide(source: &mut Source, options: &ReadOptions) -> Result<(Kind, usize), ReadError> {
-    let (kind, start) = detect(source, options)?;
-    let found = match (&kind, options.format) {
-        (_, Format::Auto) | (Kind::Json, Format::Json | Format::FPuzzles) => {
-            return Ok((kind, start));
+/// The parser of an input. The titles and comments above its content have been dealt with.
+pub fn parser_for(mut source: Text, sink: &mut Sink) -> Result<Box<dyn Parser>> {
+    use Format::{Auto, Csv, Iss, OpenSudoku, Pencilmarks};
+    let ((kind, start), format) = (detect(&mut source, &sink.options)?, sink.options.format);
+    let (found, is_allowed) = match kind {
+        Kind::Text => ("plain text", !matches!(format, Format::Json | OpenSudoku)),
+        Kind::Table(..) => ("a table", matches!(format, Csv | Pencilmarks)),
+        Kind::Json => {
+            ("JSON", matches!(format, Format::Json | Pencilmarks) || format.program().is_some())
         }
-        (Kind::Xml, Format::OpenSudoku) | (Kind::Table { .. }, Format::Csv) => {
-            return Ok((kind, start));
-        }
-        (Kind::Table { .. } | Kind::Json, Format::Pencilmarks) => return Ok((kind, start)),
-        (Kind::Setting, Format::Iss) => return Ok((kind, start)),
-        (Kind::Setting, _) => "text of ISS",
-        (Kind::Text, Format::Json | Format::OpenSudoku) => "plain text",
-        (Kind::Text, _) => return Ok((kind, start)),
-        (Kind::Table { .. }, _) => "a table",
-        (Kind::Json, _) => "JSON",
-        (Kind::Xml, _) => "XML",
-        (Kind::Clues { .. }, _) => "a list of clues",
+        Kind::Xml => ("XML", format == OpenSudoku),
+        Kind::Whole(whole::Kind::Iss) => ("text of ISS", format == Iss),
+        Kind::Whole(_) => ("a list of clues", false),
     };
-    Err(ReadError::of_all(format!("this is {found}, and --format says {}", options.format)))
+    if !is_allowed && format != Auto {
+        return Err(Error::other(format!("this is {found}, and --format says {format}")));
+    }
+    let above = source.window()[..start].lines().zip(1..);
+    above.filter(|(text, _)| is_comment(text)).for_each(|(text, line)| heed(line, text, sink));
+    source.pass(start);
+    Ok(match kind {
+        Kind::Text => Box::new(RunningText(source, Default::default())),
+        Kind::Table(separator, columns) => Box::new(Table::new(source, separator, columns)),
+        Kind::Json => Box::new(Json { source, ..Default::default() }),
+        Kind::Xml => Box::new(Xml::new(source)),
+        Kind::Whole(kind) => Box::new(Whole(source, kind)),
+    })
 }
 
-fn detect(source: &mut Source, options: &ReadOptions) -> Result<(Kind, usize), ReadError> {
-    let (mut next, mut titles) = (0, 0);
-    // The best header so far: how many of its names are known, its table, and where its rows start.
-    let mut header: Option<(usize, u8, Columns, usize)> = None;
-    while titles < MOST_TITLES {
+/// A line that may head a table: how many of its names are known, its separator and its columns.
+struct Header(usize, u8, Columns);
+
+/// The format, and where its content starts in the window.
+fn detect(source: &mut Text, options: &ReadOptions) -> Result<(Kind, usize)> {
+    // The best header so far, and where its rows start.
+    let (mut next, mut titles, mut best) = (0, 0, None::<(Header, usize)>);
+    let table = |(Header(_, separator, columns), start)| (Kind::Table(separator, columns), start);
+    for _ in 0..MOST_LINES {
         let start = next;
         // JSON and XML may be one line of any length.
         while source.lines().len() <= start
@@ -77,273 +77,206 @@ fn detect(source: &mut Source, options: &ReadOptions) -> Result<(Kind, usize), R
             && source.fill()?
         {}
         let head = source.window()[start..].trim_start_matches([' ', '\t', '\u{feff}']);
-        let from = source.window().len() - head.len();
-        let is_tag = |tag: &str| {
-            tag.starts_with(['?', '!']) || (titles == 0 && tag.starts_with(char::is_alphabetic))
-        };
-        if head.strip_prefix('<').is_some_and(is_tag) {
+        let is_tag = |c: char| c == '?' || c == '!' || (titles == 0 && c.is_alphabetic());
+        let (from, is_bracket) = (source.window().len() - head.len(), head.starts_with(['{', '[']));
+        if head.strip_prefix('<').is_some_and(|tag| tag.starts_with(is_tag)) {
             return Ok((Kind::Xml, start));
-        }
-        if head.starts_with(['{', '['])
-            && header.is_none()
-            && is_json(source, from, titles > 0, options)?
+        } else if is_bracket && best.is_none() && is_json(source, from, titles > 0, options.format)?
         {
             return Ok((Kind::Json, start));
         }
-        let Some(end) = source.line_end(start)? else { break };
-        next = end + 1;
+        let Some(end) = source.line_end(start)?.filter(|_| titles < MOST_TITLES) else { break };
         let text = tidy(&source.window()[start..end]).into_owned();
-        let is_numbered = text.starts_with('#')
-            && !text.starts_with("# ")
-            && text.matches([',', ';', '\t']).count() >= CELLS;
+        next = end + 1;
+        let is_numbered =
+            !text.starts_with("# ") && text.matches([',', ';', '\t']).count() >= CELLS;
         if text.trim().is_empty() || text.starts_with("c ") || (is_comment(&text) && !is_numbered) {
             continue;
-        }
-        // ISS takes a plain board as a part of its text too.
-        if source.lines()[start..].lines().take(16).any(is_iss_text) {
-            return Ok((Kind::Setting, start));
-        }
-        if let Some(kind) = clues(&text)? {
-            return Ok((kind, start));
+        } else if let Some(kind) = whole(&text, &source.window()[start..])? {
+            return Ok((Kind::Whole(kind), start));
+        } else if let Some(header) = best.take_if(|(header, _)| header.heads(&text)) {
+            return Ok(table(header));
         }
         let has_board = !board_words(&text).is_empty();
         let row = Row::parse(0, &text).filter(|row| !row.has_prose);
-        let is_cells = row.as_ref().is_some_and(|row| row.is_solid() && !row.is_label());
-        if let Some((known, separator, columns, start)) =
-            header.take_if(|(known, separator, columns, _)| {
-                let fields = split(&text, *separator);
-                let has_board = has_board
-                    || fields.iter().any(|field| field.len() > 30 && board_in(field).is_some());
-                let is_open = *known > 0 && text.matches('"').count() % 2 == 1;
-                let fits = fields.len() == columns.names.len() || (*known > 0 && fields.len() > 1);
-                let is_link = columns.has(|role| role <= Role::Puzzle)
-                    && setters::read(
-                        fields.iter().max_by_key(|field| field.len()).map_or("", |field| field),
-                        &options.skip_fields,
-                    )
-                    .is_some();
-                (columns.has_cells() && fields.len() > CELLS / 8)
-                    || is_open
-                    || ((has_board || is_link)
-                        && fits
-                        && (fields.len() > 1
-                            || !text.trim().contains(' ')
-                            || text.starts_with('"')))
-            })
+        let header = (!has_board).then(|| Header::of(&text, options)).flatten();
+        let header = header.filter(|header| row.is_none() || header.2.has_cells());
+        let is_cells = row.is_some_and(|row| row.is_solid() && !row.is_label());
+        if header.is_none()
+            && (has_board
+                || is_cells
+                || Program::of(&text).is_some()
+                || is_numbered
+                || text.len() > 160)
         {
-            let _ = known;
-            return Ok((Kind::Table { separator, columns }, start));
-        }
-        let found = (!has_board).then(|| header_in(&text, options)).flatten();
-        if !found.as_ref().is_some_and(|(_, _, columns)| columns.has_cells()) {
-            if let Some(kind) = unnamed_cells(source, start, &text, options)? {
-                return Ok((kind, start));
-            }
-            if has_board && (options.column.is_some() || options.format == Format::Csv) {
-                let separator = b"\t;,|: "
-                    .iter()
-                    .copied()
-                    .find(|by| text.as_bytes().contains(by))
-                    .unwrap_or(b',');
-                let columns = Columns::named(
-                    vec![String::new(); split(&text, separator).len().max(1)].into(),
-                    options,
-                );
-                return Ok((Kind::Table { separator, columns }, start));
-            }
-            if has_board || is_cells || setters::read(&text, &options.skip_fields).is_some() {
-                return Ok((Kind::Text, 0));
+            let is_table = has_board && (options.column.is_some() || options.format == Format::Csv);
+            let by = *b"\t;,|: ".iter().find(|by| text.as_bytes().contains(by)).unwrap_or(&b',');
+            let unnamed = || {
+                Kind::Table(by, Columns::named(vec![""; split(&text, by).len().max(1)], options))
+            };
+            match unnamed_cells(source, start, &text, options)?.or_else(|| is_table.then(unnamed)) {
+                Some(kind) => return Ok((kind, start)),
+                None if has_board || is_cells || Program::of(&text).is_some() => {
+                    return Ok((Kind::Text, 0));
+                }
+                None => {}
             }
         }
-        titles += 1;
-        let found = found.filter(|(known, _, columns)| {
-            (row.is_none() || columns.has_cells())
-                && header.as_ref().is_none_or(|best| *known > 0 || best.0 == 0)
-        });
-        header =
-            found.map(|(known, separator, columns)| (known, separator, columns, next)).or(header);
+        let header = header.filter(|it| it.0 > 0 || best.as_ref().is_none_or(|best| best.0.0 == 0));
+        (titles, best) = (titles + 1, header.map(|header| (header, next)).or(best));
     }
-    let header = header.filter(|(_, _, columns, _)| {
-        columns.names.len() > 1 && columns.has(|role| role <= Role::Puzzle)
-    });
-    Ok(header.map_or((Kind::Text, 0), |(_, separator, columns, start)| {
-        (Kind::Table { separator, columns }, start)
-    }))
+    let best = best.filter(|(it, _)| it.2.names.len() > 1 && it.2.has(|role| role <= Role::Puzzle));
+    Ok(best.map_or((Kind::Text, 0), table))
 }
 
 /// Whether the bracket at `from` opens JSON, and not a row, a title or an array in source code.
-fn is_json(
-    source: &mut Source,
-    from: usize,
-    has_title: bool,
-    options: &ReadOptions,
-) -> Result<bool, ReadError> {
-    let length = measure(source, from, LONG_LIST)?;
-    let text = &source.window()[from..];
+fn is_json(source: &mut Text, from: usize, has_title: bool, format: Format) -> Result<bool> {
+    let (length, text) = (measure(source, from, LONG_LIST)?, &source.window()[from..]);
     let first = text.trim_start_matches(['[', ' ', '\t', '\n']);
-    if opens_object(first)
-        || first.starts_with("{}")
-        || first.starts_with("{\"") && length.as_ref().is_err_and(|error| error.is_eof())
-        || options.format == Format::Json
-    {
-        return Ok(true);
-    }
+    let has_key =
+        first.starts_with('{') && pattern!(OBJECT).find(first).is_some_and(|key| key.start() == 0);
+    let is_cut = first.starts_with("{\"") && length.as_ref().is_err_and(|error| error.is_eof());
     let is_row = |array: &str| {
         !array[1..].contains(['[', '\n'])
-            && array.split(',').all(|cell| cell.len() < 8)
-            && array.matches(',').count() < 35
+            && array.split(',').all(|it| it.len() < 8)
+            && array.split(',').count() <= 35
     };
-    let is_alone = |length: usize| {
-        text[length..].trim_start_matches(' ').chars().next().is_none_or(|next| next == '\n')
+    let is_alone = |end: usize| {
+        !is_row(&text[..end]) && text[end..].lines().next().is_none_or(|it| it.trim().is_empty())
     };
-    let is_free = matches!(options.format, Format::Auto | Format::Pencilmarks) && !has_title;
-    Ok(is_free
-        && length.is_ok_and(|length| {
-            length.is_none_or(|length| !is_row(&text[..length]) && is_alone(length))
-        }))
+    let is_free = matches!(format, Format::Auto | Format::Pencilmarks) && !has_title;
+    let is_array = is_free && length.is_ok_and(|length| length.is_none_or(is_alone));
+    Ok(has_key || is_cut || is_array || first.starts_with("{}") || format == Format::Json)
 }
 
-fn clues(text: &str) -> Result<Option<Kind>, ReadError> {
-    let words = text.split_whitespace().take(200).collect_vec();
-    let is_literal = |word: &&str| is_number(word.strip_prefix('-').unwrap_or(word));
-    let is_clause = words.last() == Some(&"0")
-        && words.iter().all(is_literal)
-        && words.iter().filter(|word| **word == "0").count() == 1;
-    match words[..] {
-        ["p", "cnf", ..] => Ok(Some(Kind::Clues { is_dimacs: true })),
-        _ if unit(text).is_some() => Ok(Some(Kind::Clues { is_dimacs: true })),
-        ["p", "wcnf" | "inccnf", ..] => Err(ReadError::of_all(FORMULA)),
-        _ if is_clause && words.iter().any(|word| word.starts_with('-') && *word != "-1") => {
-            Err(ReadError::of_all(FORMULA))
+/// The kind of a file that is one puzzle, or the error for one of a SAT solver.
+fn whole(text: &str, lines: &str) -> Result<Option<whole::Kind>> {
+    let is_short = text.len() < 1000 && text.contains([' ', '(', 'S']);
+    Ok(match text.trim_end() {
+        // ISS takes a plain board as a part of its text too.
+        _ if lines.lines().take(16).any(is_iss_text) => Some(whole::Kind::Iss),
+        _ if !is_short => None,
+        "s SATISFIABLE" | "s UNSATISFIABLE" | "SAT" | "UNSAT" => {
+            return Err(Error::other("this is a SAT solver's answer; `cluesat decode` reads it"));
         }
-        ["s", "SATISFIABLE" | "UNSATISFIABLE"] | ["SAT" | "UNSAT"] => {
-            Err(ReadError::of_all("this is a SAT solver's answer; `cluesat decode` reads it"))
+        text if text.starts_with("p cnf ") || pattern!(UNIT).is_match(text) => {
+            Some(whole::Kind::Units)
         }
-        _ => Ok(text
-            .split_once('.')
-            .and_then(|(first, _)| fact(first))
-            .map(|_| Kind::Clues { is_dimacs: false })),
+        text if pattern!(CLAUSE).is_match(text) => return Err(Error::other(FORMULA)),
+        text => (text.contains('.') && pattern!(FACT).is_match(text)).then_some(whole::Kind::Facts),
+    })
+}
+
+impl Header {
+    /// The header that a line would be with the separator that suits it best.
+    fn of(text: &str, options: &ReadOptions) -> Option<Self> {
+        // A lone name heads a table only as programs write it; otherwise it is a title.
+        let is_asked = options.column.is_some() || options.format == Format::Csv;
+        let is_lone = is_asked || text.trim().chars().all(|c| c.is_lowercase() || c == '"');
+        let is_there = |by: &&u8| text.as_bytes().contains(by) || (is_lone && **by == b',');
+        let header = |&separator| {
+            let names = split(text, separator);
+            let numbers =
+                names.iter().map(|name| &**name).filter(|name| name.parse::<f32>().is_ok());
+            // Numbers name the cells only if they count them, as a row of a large grid may from 1.
+            let is_counted = names.len() + usize::from(names.first()? == "0") > CELLS;
+            let are_cells = numbers.clone().count() >= 16 && !(is_counted && counts_up(numbers));
+            let (named, columns) =
+                (names.iter().filter(|it| !it.is_empty()).count(), Columns::named(&names, options));
+            let known = columns.list.iter().filter(|column| column.role != Role::Other).count();
+            let is_header = !are_cells && (named > 1 || columns.has(|role| role <= Role::Puzzle));
+            is_header.then_some(Self(known, separator, columns))
+        };
+        let headers =
+            b",;\t|".iter().filter(is_there).filter(|_| text.len() < 1 << 20).filter_map(header);
+        headers.max_by_key(|header| (header.0, header.2.names.len()))
     }
-}
 
-/// The header that a line would be with the separator that suits it best, and how many of its names are known.
-fn header_in(text: &str, options: &ReadOptions) -> Option<(usize, u8, Columns)> {
-    // A lone name heads a table only as programs write it; otherwise it is a title.
-    let is_lone = text.trim().chars().all(|c| c.is_lowercase() || c == '"')
-        || options.column.is_some()
-        || options.format == Format::Csv;
-    let separators = b",;\t|"
-        .iter()
-        .copied()
-        .filter(|by| text.as_bytes().contains(by) || (is_lone && *by == b','));
-    let header = |separator| {
-        let names: Arc<[String]> = split(text, separator).into();
-        let numbers = names.iter().map(|name| &**name).filter(|name| name.parse::<f32>().is_ok());
-        // Numbers name the cells only if they count them, as a row of a large grid may from 1.
-        let is_counted = counts_up(numbers.clone())
-            && (names.len() > CELLS || names.first().is_some_and(|name| name == "0"));
-        if numbers.count() >= 16 && !(is_counted && names.len() >= CELLS) {
-            return None;
-        }
-        let columns = Columns::named(names, options);
-        let known = columns.list.iter().filter(|column| column.role != Role::Other).count();
-        let named = columns.names.iter().filter(|name| !name.is_empty()).count();
-        (named > 1 || columns.has(|role| role <= Role::Puzzle))
-            .then_some((known, separator, columns))
-    };
-    separators
-        .filter(|_| text.len() < 1 << 20)
-        .filter_map(header)
-        .max_by_key(|(known, _, columns)| (*known, columns.names.len()))
+    /// Whether a line is a row of its table, as against a grid or a list under a title.
+    fn heads(&self, text: &str) -> bool {
+        let (Self(known, _, columns), fields) = (self, split(text, self.1));
+        let is_board = |it: &String| {
+            (it.len() > 30 && board_in(it).is_some())
+                || (it.len() == 16 && it.bytes().all(|symbol| b".01234".contains(&symbol)))
+                || Program::of(it).is_some()
+        };
+        let has_board = !board_words(text).is_empty() || fields.iter().any(is_board);
+        let fits = match fields.len() {
+            1 => columns.names.len() == 1 && (!text.trim().contains(' ') || text.starts_with('"')),
+            count => count == columns.names.len() || *known > 0,
+        };
+        let is_open = *known > 0 && text.matches('"').count() % 2 == 1;
+        (has_board && fits) || is_open || (columns.has_cells() && fields.len() > 10)
+    }
 }
 
 /// The table with a column for each cell of a 9×9 board and no header, if `text` starts one.
 /// A small id or label looks like a cell, so some rows have to show at which column the cells start.
 fn unnamed_cells(
-    source: &mut Source,
-    start: usize,
+    source: &mut Text,
+    from: usize,
     text: &str,
     options: &ReadOptions,
-) -> Result<Option<Kind>, ReadError> {
-    let is_wide = |&by: &u8| (CELLS - 1..8 * CELLS).contains(&text.matches(char::from(by)).count());
+) -> Result<Option<Kind>> {
+    let is_wide = |by: &&u8| (CELLS..8 * CELLS).contains(&text.split(char::from(**by)).count());
     let is_free = matches!(options.format, Format::Auto | Format::Csv)
+        && !text.contains(['[', '{', '(', '=']);
+    let is_free = is_free
         && options.rules.implied_size().is_none_or(|size| size == 9)
-        && !text.contains(['[', '{', '(', '='])
         && !text.contains(" #");
-    let Some(separator) = b",;\t| ".iter().copied().find(is_wide).filter(|_| is_free) else {
+    let Some(&separator) = b",;\t| ".iter().find(is_wide).filter(|_| is_free) else {
         return Ok(None);
     };
-    let first = split(text, separator);
-    let (width, cells) = (first.len(), first.len() / CELLS * CELLS);
+    let mut rows = vec![split(text, separator)];
+    let (first, width) = (&rows[0], rows[0].len());
     // A row of a large grid repeats no digit, and a puzzle in one field is the puzzle.
-    let repeats = first.iter().filter(|field| digit(field) > Some(0)).duplicates().count() > 1;
-    let has_puzzle = first.iter().any(|field| {
-        field.len() == CELLS && is_board_word(field) && !Board::of_symbols(field).is_full()
-    });
-    let mut starts = starts(&first, cells);
-    if !(1..=2).contains(&(width / CELLS))
-        || width - cells > 16
-        || !repeats
-        || has_puzzle
-        || starts.is_empty()
-    {
+    let repeats = first
+        .iter()
+        .filter(|it| matches!(plain_cell(it).as_bytes(), [b'1'..=b'9']))
+        .duplicates()
+        .count()
+        > 1;
+    let has_puzzle = first.iter().any(|it| it.len() == CELLS && Board::of_symbols(it).is_sparse());
+    if !repeats || has_puzzle || starts(first).is_empty() {
         return Ok(None);
     }
-    let (mut rows, mut next) = (Vec::new(), start);
-    for _ in 0..64 {
-        let Some(end) = source.line_end(next)? else { break };
-        rows.push(split(&source.window()[next..end], separator));
-        next = end + 1;
+    let mut next = source.line_end(from)?.unwrap_or(from);
+    while let Some(end) = source.line_end(next + 1)?.filter(|_| rows.len() < 64) {
+        rows.push(split(&source.window()[next + 1..end], separator));
+        next = end;
     }
-    rows.retain(|row| row.len() == width && !self::starts(row, cells).is_empty());
-    starts.retain(|start| rows.iter().all(|row| self::starts(row, cells).contains(start)));
+    rows.retain(|row| row.len() == width && !starts(row).is_empty());
     let has_id = rows.len() > 2 && counts_up(rows.iter().map(|row| &*row[0]));
-    let chosen =
-        options.column.as_ref().and_then(|column| column.parse::<usize>().ok()?.checked_sub(1));
-    let is_sound = |start: &usize| {
-        rows.len() > 1 && rows.iter().all(|row| !row[*start..].chunks_exact(CELLS).any(has_clash))
+    let chosen = options.column.as_ref().and_then(|it| it.parse::<usize>().ok()?.checked_sub(1));
+    let fits = |start: &usize| rows.iter().all(|row| starts(row).contains(start));
+    let start = match (starts(&rows[0]).into_iter().filter(fits).collect_vec().as_slice(), has_id) {
+        _ if chosen.is_some_and(|start| start <= width - CELLS) => chosen.unwrap_or_default(),
+        ([0], false) if width == CELLS && options.format == Format::Auto => return Ok(None),
+        (&[start], false) | (&[start @ 1..=16] | &[0, start @ 1], true) => start,
+        _ => {
+            let doubt = if has_id {
+                "the first counts up, so it may be an id"
+            } else {
+                "any may be a cell"
+            };
+            let advice = "give the number of the first cell's column with --column";
+            return Err(Error::other(format!("of the {width} columns, {doubt}; {advice}")));
+        }
     };
-    let start = match starts[..] {
-        _ if chosen.is_some_and(|start| start <= width - CELLS) => chosen,
-        [0] if has_id => None,
-        [0] if width == CELLS && options.format == Format::Auto => return Ok(None),
-        [start] => Some(start),
-        [0, 1] if has_id => Some(1),
-        _ => starts.iter().copied().filter(is_sound).exactly_one().ok(),
-    };
-    let start = start.ok_or_else(|| {
-        let doubt = if has_id { "the first column counts up, so it may be an id" } else { "it is open which are the 81 cells" };
-        ReadError::of_all(format!("the rows have {width} fields, and {doubt}; give the number of the first cell's column with --column"))
-    })?;
     let boards = (start..width).collect_vec().chunks_exact(CELLS).map(<[_]>::to_vec).collect();
-    let columns = Columns::with_boards(vec![String::new(); width].into(), boards, options);
-    Ok(Some(Kind::Table { separator, columns }))
+    Ok(Some(Kind::Table(separator, Columns::new(vec![String::new(); width], boards, options))))
 }
 
-/// The digit in a field, or 0 for a blank.
-fn digit(field: &str) -> Option<u8> {
-    match *plain_cell(field).as_bytes() {
-        [symbol @ b'0'..=b'9'] => Some(symbol - b'0'),
-        [symbol] => is_blank(symbol).then_some(0),
-        _ => None,
-    }
-}
-
-/// The places from which a row has nothing but cells for as far as its boards reach.
-fn starts(row: &[String], cells: usize) -> Vec<usize> {
-    let has_empty_blanks = row.iter().filter(|field| field.is_empty()).count() > row.len() - cells;
-    let is_cell =
-        |field: &String| digit(field).is_some() && (has_empty_blanks || !field.is_empty());
-    row.windows(cells.max(1)).positions(|cells| cells.iter().all(is_cell)).collect()
-}
-
-/// Whether a digit stands twice in a row or a box, as happens when cells are shifted.
-fn has_clash(cells: &[String]) -> bool {
-    let digits = cells
-        .iter()
-        .enumerate()
-        .filter_map(|(cell, field)| Some((cell, digit(field).filter(|&digit| digit > 0)?)));
-    !digits
-        .flat_map(|(cell, digit)| [(cell / 9, digit), (9 + cell / 27 * 3 + cell % 9 / 3, digit)])
-        .all_unique()
+/// The places from which a row has the cells of one board or two, beside up to 16 other fields.
+fn starts(row: &[String]) -> Vec<usize> {
+    let (boards, spare) = (row.len() / CELLS, row.len() % CELLS);
+    let has_empty_blanks = row.iter().filter(|field| field.is_empty()).count() > spare;
+    let is_cell = |it: &String| {
+        plain_cell(it).len() == 1
+            && !plain_cell(it).contains(char::is_alphabetic)
+            && (has_empty_blanks || !it.is_empty())
+    };
+    let fits =
+        |&at: &usize| (1..=2).contains(&boards) && row[at..][..boards * CELLS].iter().all(is_cell);
+    (0..=spare).filter(|_| spare <= 16).filter(fits).collect()
 }

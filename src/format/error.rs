@@ -1,9 +1,12 @@
 //! What is wrong with an input.
 
-use std::borrow::Cow;
 use std::fmt;
 
-use super::escape::printable;
+use super::printable;
+use crate::notation::clipped;
+
+/// The most records in a row that may be unreadable.
+pub(super) const ERRORS_IN_A_ROW: usize = 10_000;
 
 /// A part of an input that cannot be read: where it is, and why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,11 +31,6 @@ impl ReadError {
     /// An error about a line of the source that [`Self::in_source`] will name.
     pub(super) fn at(line: u64, cause: impl fmt::Display) -> Self {
         Self::new("", Some(line), cause)
-    }
-
-    /// An error about all of that source.
-    pub(super) fn of_all(cause: impl fmt::Display) -> Self {
-        Self::new("", None, cause)
     }
 
     /// A syntax or type error in JSON that starts on `line`.
@@ -66,16 +64,4 @@ pub(super) fn json_cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
     if error.is_data() { cause.into() } else { format!("this is not valid JSON: {cause}") }
-}
-
-/// The start of a text from a file, in quotes, for a message.
-pub(super) fn quoted(text: &str) -> String {
-    format!("\"{}\"", printable(&clipped(text, 40)))
-}
-
-fn clipped(text: &str, length: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(length) {
-        Some((end, _)) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
-    }
 }

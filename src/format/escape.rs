@@ -52,3 +52,16 @@ impl Formatter for TerminalSafe {
         out.write_all(&text.as_bytes()[written..])
     }
 }
+
+/// A field with a leading `'` if a spreadsheet would take it for a formula, or for such a guard.
+pub(super) fn guarded(field: &str) -> String {
+    if needs_guard(field) { format!("'{field}") } else { field.into() }
+}
+
+pub(super) fn unguarded(field: &str) -> &str {
+    field.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(field)
+}
+
+fn needs_guard(field: &str) -> bool {
+    field.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
+}

@@ -18,31 +18,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod alphabet;
-mod cells;
 mod detect;
 mod draft;
 mod error;
 mod escape;
-mod limits;
 mod options;
 mod parse;
 mod reader;
 mod record;
 mod rules_file;
-mod source;
 #[cfg(test)]
 mod tests;
 mod write;
 
-pub use alphabet::Alphabet;
+pub use crate::model::alphabet::Alphabet;
 pub use error::ReadError;
 pub use escape::{printable, write_json};
 pub use options::{Format, ReadOptions};
 pub use reader::Reader;
 pub use record::Record;
 pub use rules_file::{read_rules, read_rules_file, read_rules_file_skipping};
-pub use write::header::{alphabet_line, header_line, needs_header};
-pub use write::records::{csv_header, csv_row, fpuzzles_link, svg_sheet};
-pub use write::records::{write_csv, write_grids, write_lines};
-pub use write::{grid::as_givens, grid::framed_grid, rewrite::RecordWriter};
+pub use write::*;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::alphabet::Alphabet;
+use super::Alphabet;
 use crate::model::{RulesSpec, UnknownName, named, names};
 use crate::setters::Program;
 
@@ -38,30 +38,17 @@ pub enum Format {
     /// Killers as SumoCue writes them.
     #[strum(serialize = "sumocue")]
     SumoCue,
+    /// Links of SudokuMaker.
+    #[strum(serialize = "sudokumaker")]
+    SudokuMaker,
 }
 
 names!(Format);
 
 impl Format {
-    const OTHER_NAMES: &[(&str, Self)] = &[
-        ("lines", Self::Line),
-        ("sdk", Self::Grid),
-        ("ss", Self::Grid),
-        ("tsv", Self::Csv),
-        ("jsonl", Self::Json),
-        ("xml", Self::OpenSudoku),
-        ("fpuzzles", Self::FPuzzles),
-    ];
-
     /// The setters' program whose format it is.
     pub(super) fn program(self) -> Option<Program> {
-        Some(match self {
-            Self::FPuzzles => Program::FPuzzles,
-            Self::Iss => Program::Iss,
-            Self::Solo => Program::Solo,
-            Self::SumoCue => Program::SumoCue,
-            _ => return None,
-        })
+        self.name().parse().ok()
     }
 }
 
@@ -69,8 +56,15 @@ impl FromStr for Format {
     type Err = UnknownName;
 
     fn from_str(word: &str) -> Result<Self, UnknownName> {
-        let other = Self::OTHER_NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-        other.map_or_else(|| named("format", Self::ALL, word), |&(_, format)| Ok(format))
+        match word.to_ascii_lowercase().as_str() {
+            "lines" => Ok(Self::Line),
+            "sdk" | "ss" => Ok(Self::Grid),
+            "tsv" => Ok(Self::Csv),
+            "jsonl" => Ok(Self::Json),
+            "xml" => Ok(Self::OpenSudoku),
+            "fpuzzles" => Ok(Self::FPuzzles),
+            _ => named("format", Self::ALL, word),
+        }
     }
 }
 

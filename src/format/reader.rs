@@ -1,84 +1,16 @@
 //! The streaming reader, which takes the three steps.
 
 use std::fmt;
-use std::io::Read;
+use std::io::{self, Read};
 
-use super::detect::{Kind, decide};
-use super::draft::imported::imported;
-use super::draft::sink::Sink;
-use super::error::ReadError;
-use super::limits;
-use super::options::{Format, ReadOptions};
-use super::parse::comment::{heed, is_comment};
-use super::parse::{clues, json::Json, table::Table, text::Text, xml::Xml};
-use super::record::Record;
-use super::source::{Bytes, Source};
+use super::draft::Sink;
+use super::error::ERRORS_IN_A_ROW;
+use super::parse::Parser;
+use super::{ReadError, ReadOptions, Record, detect};
+use crate::store::Text;
 
-enum Parser {
-    Text(Source, Text),
-    Json(Source, Json),
-    Table(Table),
-    Xml(Xml),
-}
-
-impl Parser {
-    /// The parser for an input, unless that is read whole and has been.
-    fn open(bytes: Bytes, sink: &mut Sink) -> Result<Option<Self>, ReadError> {
-        let mut source = Source::open(bytes)?;
-        let (kind, start) = decide(&mut source, &sink.options)?;
-        let above = source.window()[..start].lines().zip(1..);
-        above.filter(|(text, _)| is_comment(text)).for_each(|(text, line)| heed(line, text, sink));
-        source.pass(start);
-        Ok(Some(match kind {
-            Kind::Text => Self::Text(source, Text::default()),
-            Kind::Json => Self::Json(source, Json::default()),
-            Kind::Table { separator, columns } => {
-                Self::Table(Table::new(source, separator, columns))
-            }
-            Kind::Xml => Self::Xml(Xml::new(source)),
-            Kind::Setting => {
-                while source.fill()? {}
-                let draft = imported(source.line, source.window(), Format::Iss, &sink.options);
-                draft.into_iter().for_each(|draft| sink.offer(source.line, draft));
-                return Ok(None);
-            }
-            Kind::Clues { is_dimacs } => {
-                return clues::read(&mut source, is_dimacs, sink).map(|()| None);
-            }
-        }))
-    }
-
-    fn source(&mut self) -> &mut Source {
-        match self {
-            Self::Text(source, _) | Self::Json(source, _) => source,
-            Self::Table(table) => &mut table.csv.get_mut().source,
-            Self::Xml(xml) => &mut xml.reader.get_mut().0,
-        }
-    }
-
-    /// Reads until an item is ready, and tells whether one is. An error ends the input.
-    fn advance(&mut self, sink: &mut Sink) -> Result<bool, ReadError> {
-        for _ in 0..limits::SKIPPED_LINES {
-            if sink.is_swamped() {
-                let limit = limits::FAULTS_IN_A_ROW;
-                let cause =
-                    format!("the limit on unreadable records in a row, {limit}, is reached");
-                return Err(ReadError::at(self.source().line, cause));
-            }
-            let goes_on = match self {
-                Self::Text(source, text) => text.step(source, sink)?,
-                Self::Json(source, json) => json.step(source, sink)?,
-                Self::Table(table) => table.step(sink)?,
-                Self::Xml(xml) => xml.step(sink)?,
-            };
-            if !goes_on || sink.has_ready() {
-                self.source().unclaimed *= usize::from(sink.queue.iter().all(Result::is_err));
-                return Ok(goes_on);
-            }
-        }
-        Err(ReadError::at(self.source().line, limits::record_too_large()))
-    }
-}
+/// The most lines, JSON values or XML tags that may be skipped on the way to a record.
+const SKIPPED: usize = 1_000_000;
 
 /// Reads puzzles one by one in any format, and carries on after a bad one.
 ///
@@ -99,26 +31,17 @@ impl Parser {
 pub struct Reader {
     name: String,
     /// The input, until the first record is asked for.
-    bytes: Option<Bytes>,
-    parser: Option<Box<Parser>>,
+    bytes: Option<Box<dyn Read + Send>>,
+    parser: Option<Box<dyn Parser>>,
     sink: Sink,
     has_text_at_hand: bool,
-    is_empty: bool,
-    is_cut_short: bool,
 }
 
 impl Reader {
-    /// A reader of `source`, which errors call `name`. Put a `String` in an [`std::io::Cursor`].
+    /// A reader of `source`, which errors call `name`. Put a `String` in an [`io::Cursor`].
     pub fn new(source: impl Read + Send + 'static, name: &str, options: &ReadOptions) -> Self {
-        Self {
-            name: name.into(),
-            bytes: Some(Box::new(source)),
-            parser: None,
-            sink: Sink::new(options),
-            has_text_at_hand: false,
-            is_empty: true,
-            is_cut_short: false,
-        }
+        let (name, sink) = (name.into(), Sink::new(options));
+        Self { name, bytes: Some(Box::new(source)), parser: None, sink, has_text_at_hand: false }
     }
 
     /// Whether the next record can likely be had without waiting for the source.
@@ -129,25 +52,45 @@ impl Reader {
 
     /// Whether a limit or a failed read has left part of the input unread.
     pub fn is_cut_short(&self) -> bool {
-        self.is_cut_short
+        self.sink.is_cut_short
     }
 
     /// Reads until an item is ready or the input has ended.
-    fn advance(&mut self) -> Result<(), ReadError> {
-        if let Some(bytes) = self.bytes.take() {
-            self.parser = Parser::open(bytes, &mut self.sink)?.map(Box::new);
+    fn advance(&mut self) {
+        let (sink, is_first) = (&mut self.sink, self.bytes.is_some());
+        match self.bytes.take().map(|bytes| detect::parser_for(Text::open(bytes)?, sink)) {
+            Some(Ok(parser)) => self.parser = Some(parser),
+            Some(Err(cause)) => sink.stop(ReadError::new("", None, cause)),
+            None => {}
         }
-        let Some(mut parser) = self.parser.take() else { return Ok(()) };
-        let goes_on = parser.advance(&mut self.sink);
-        let source = parser.source();
+        let Some(parser) = &mut self.parser else { return };
+        let (goes_on, source) = (step_to_item(&mut **parser, sink), parser.source());
+        source.unclaimed *= usize::from(sink.queue.iter().all(Result::is_err));
         self.has_text_at_hand = source.lines().len() > 1 || source.window().len() > 1 << 12;
-        match &mut *parser {
-            _ if goes_on == Ok(true) => self.parser = Some(parser),
-            Parser::Text(_, text) => text.finish(&mut self.sink),
-            _ => {}
+        if !matches!(goes_on, Ok(true)) {
+            parser.finish(sink);
+            goes_on.map_err(|cause| sink.stop(ReadError::at(parser.source().line, cause))).ok();
+            self.parser = None;
         }
-        goes_on.map(drop)
+        if is_first && sink.queue.is_empty() {
+            sink.reject(ReadError::new("", None, "no puzzle found"));
+        }
     }
+}
+
+/// Tells whether the input goes on.
+fn step_to_item(parser: &mut dyn Parser, sink: &mut Sink) -> io::Result<bool> {
+    if sink.errors_in_a_row >= ERRORS_IN_A_ROW {
+        let cause = format!("the limit on unreadable records in a row is {ERRORS_IN_A_ROW}");
+        return Err(io::Error::other(cause));
+    }
+    for _ in 0..SKIPPED {
+        let goes_on = parser.step(sink)?;
+        if !goes_on || sink.has_ready() {
+            return Ok(goes_on);
+        }
+    }
+    Err(io::Error::other(format!("the limit on unpacked record size is {SKIPPED} lines")))
 }
 
 impl fmt::Debug for Reader {
@@ -161,21 +104,9 @@ impl Iterator for Reader {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        if !self.sink.has_ready()
-            && let Err(mut error) = self.advance()
-        {
-            error.cause.extend(error.line.map(|_| "; the rest is not read"));
-            self.is_cut_short = true;
-            self.sink.queue.push_back(Err(error));
+        if !self.sink.has_ready() {
+            self.advance();
         }
-        let was_empty = std::mem::take(&mut self.is_empty);
-        let nothing = || was_empty.then(|| Err(ReadError::of_all("no puzzle found")));
-        Some(
-            self.sink
-                .queue
-                .pop_front()
-                .or_else(nothing)?
-                .map_err(|error| error.in_source(&self.name)),
-        )
+        Some(self.sink.queue.pop_front()?.map_err(|error| error.in_source(&self.name)))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::alphabet::{Alphabet, plain_has_blanks, plain_value};
+use crate::model::alphabet::{Alphabet, plain_has_blanks, plain_value};
 use crate::model::{Grid, Puzzle, Rules};
 
 /// A puzzle, and what the input says about it.
@@ -23,23 +23,27 @@ pub struct Record {
 }
 
 /// What stood around a record's fields.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Frame {
-    Table {
-        separator: u8,
-        has_header: bool,
-    },
-    Json {
-        is_list: bool,
-    },
+    /// With this separator. The names are empty if there is no header.
+    Table(u8),
+    JsonLines,
+    JsonList,
     Xml,
     /// The fields are the pieces of a line, with nothing between them.
+    #[default]
     Line,
     Grid,
 }
 
+impl Frame {
+    pub fn is_json(self) -> bool {
+        matches!(self, Self::JsonLines | Self::JsonList)
+    }
+}
+
 /// A record as it was written.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Original {
     pub frame: Frame,
     pub names: Arc<[String]>,
@@ -50,13 +54,6 @@ pub(super) struct Original {
     /// Whether a header line or an object around the record has stated rules for it.
     pub has_outer_rules: bool,
     pub is_replaced: bool,
-}
-
-impl Original {
-    pub fn new(frame: Frame, values: Vec<String>, places: [Vec<usize>; 2]) -> Box<Self> {
-        let names = Arc::default();
-        Box::new(Self { frame, names, values, places, has_outer_rules: false, is_replaced: false })
-    }
 }
 
 impl Record {
@@ -99,7 +96,7 @@ impl Record {
         let Original { names, values, frame, .. } = self.original.as_deref()?;
         let place = names.iter().position(|known| known.trim().eq_ignore_ascii_case(name));
         let value = values.get(place.or_else(|| name.parse::<usize>().ok()?.checked_sub(1))?)?;
-        Some(if let Frame::Json { .. } = frame { value.trim_matches('"') } else { value })
+        Some(if frame.is_json() { value.trim_matches('"') } else { value })
     }
 
     /// The name and text of each field of its row but the puzzle and its solution, if it was read under
@@ -109,9 +106,10 @@ impl Record {
             return Vec::new();
         };
         let field = |(place, value): (usize, &String)| {
-            let number = || matches!(frame, Frame::Table { .. }).then(|| (place + 1).to_string());
-            let name = names.get(place).map(|name| name.trim().to_owned()).or_else(number)?;
-            let unquoted = matches!(frame, Frame::Json { .. }).then(|| serde_json::from_str(value));
+            let number = || matches!(frame, Frame::Table(_)).then(|| (place + 1).to_string());
+            let name = names.get(place).map(|name| name.trim().to_owned());
+            let name = name.filter(|name| !name.is_empty()).or_else(number)?;
+            let unquoted = frame.is_json().then(|| serde_json::from_str(value));
             Some((name, unquoted.and_then(Result::ok).unwrap_or_else(|| value.clone())))
         };
         let is_other = |(place, _): &(usize, _)| !places.iter().any(|board| board.contains(place));
@@ -131,13 +129,13 @@ impl Record {
 
     /// The usual extension of a file that a [`RecordWriter`](super::RecordWriter) makes of it.
     pub fn extension(&self) -> &'static str {
-        match self.original.as_ref().map(|original| original.frame) {
-            Some(Frame::Table { separator: b'\t', .. }) => "tsv",
-            Some(Frame::Table { .. }) => "csv",
-            Some(Frame::Json { is_list: true }) => "json",
-            Some(Frame::Json { is_list: false }) => "jsonl",
-            Some(Frame::Xml) => "opensudoku",
-            Some(Frame::Line | Frame::Grid) | None => "txt",
+        match self.original.as_ref().map_or(Frame::Line, |original| original.frame) {
+            Frame::Table(b'\t') => "tsv",
+            Frame::Table(_) => "csv",
+            Frame::JsonList => "json",
+            Frame::JsonLines => "jsonl",
+            Frame::Xml => "opensudoku",
+            Frame::Line | Frame::Grid => "txt",
         }
     }
 }

@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub(crate) mod alphabet;
 mod automaton;
 mod board_checks;
 mod box_shape;
@@ -24,6 +25,7 @@ mod constraint;
 mod conversions;
 mod digit;
 mod grid;
+mod merge;
 mod names;
 mod place;
 mod puzzle;

@@ -7,6 +7,7 @@ mod killers;
 mod prose;
 mod setting;
 mod solo;
+mod sudokumaker;
 
 pub use prose::is_stock;
 pub use setting::{Setting, pieces, unsupported};
@@ -14,13 +15,16 @@ pub use setting::{Setting, pieces, unsupported};
 use crate::model::rule::Allowed;
 use crate::model::{Digit, RulesSpec};
 
-/// A program whose puzzles are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A program whose puzzles are read. It parses from its name in `--format`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub enum Program {
+    #[strum(serialize = "f-puzzles")]
     FPuzzles,
     /// Interactive Sudoku Solver.
     Iss,
     Solo,
+    SudokuMaker,
     SumoCue,
     /// Its own links are drawings, or keys to its server.
     SudokuPad,
@@ -35,6 +39,7 @@ impl Program {
         [
             (fpuzzles::claims as fn(&str) -> bool, Self::FPuzzles),
             (iss::claims, Self::Iss),
+            (sudokumaker::claims, Self::SudokuMaker),
             (killers::claims, Self::SumoCue),
             (solo::claims, Self::Solo),
         ]
@@ -69,6 +74,7 @@ impl Program {
             Self::FPuzzles => fpuzzles::read(text, skipped),
             Self::Iss => iss::read(text),
             Self::Solo => solo::read(text),
+            Self::SudokuMaker => sudokumaker::read(text, skipped),
             Self::SumoCue => killers::read(text),
             Self::SudokuPad if text.len() < 200 => {
                 Err("a short link of SudokuPad holds no puzzle, only a key to its server; use the \
@@ -92,4 +98,9 @@ pub fn read(text: &str, skipped: &[String]) -> Option<Result<Setting, String>> {
 /// Whether a line is a part of ISS's text, in which a whole file is one puzzle.
 pub fn is_iss_text(line: &str) -> bool {
     line.trim_start().starts_with('.') && iss::claims(line.trim())
+}
+
+/// Whether the entries of a JSON object are those of a setter's puzzle.
+pub fn is_document(entries: &[(std::borrow::Cow<str>, &str)]) -> bool {
+    entries.iter().any(|(key, value)| key == "grid" && fpuzzles::is_grid(value))
 }

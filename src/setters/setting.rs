@@ -32,6 +32,18 @@ impl Setting {
         Ok(Self { rules: RulesSpec::of_size(size), allowed, title: None, solution: Vec::new() })
     }
 
+    /// Each cell as a number or a dot, or if any allows several digits as a group such as `(1+12+)`.
+    pub fn cells(&self) -> Vec<String> {
+        let has_marks = self.allowed.iter().any(|digits| ![1, self.size()].contains(&digits.len()));
+        let cell = |digits: &DigitSet| match digits.single() {
+            _ if has_marks => {
+                format!("({})", digits.iter().map(|digit| format!("{digit}+")).join(""))
+            }
+            given => given.map_or(".".into(), |digit| digit.to_string()),
+        };
+        self.allowed.iter().map(cell).collect()
+    }
+
     pub(super) fn size(&self) -> usize {
         self.allowed.len().isqrt()
     }

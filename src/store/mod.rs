@@ -27,6 +27,7 @@ mod compression;
 mod folder;
 mod lock;
 mod stream;
+mod text;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -37,6 +38,7 @@ pub use compression::{Compression, Compressor, decompress};
 pub use folder::{create_folder, file_names, is_same_file, partial_name, sync_files, sync_folder};
 pub use lock::FolderLock;
 pub use stream::{Stream, longest_wait, read};
+pub(crate) use text::Text;
 
 /// A failed read or write, with the path that it concerned.
 #[derive(Debug, thiserror::Error)]

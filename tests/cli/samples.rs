@@ -114,3 +114,35 @@ fn each_edge_of_a_rule_has_its_count_as_json_and_as_the_link_that_we_write() {
         assert_eq!(count.trim_matches('"'), case["count"].to_string(), "{}", case["case"]);
     }
 }
+
+#[test]
+fn named_rules_travel_through_every_output_and_come_from_any_setters_file() {
+    let text = ".Shape~4x4.~R1C3_1~R2C1_3~R3C3_3~R3C4_2.Thermo~R1C2~R1C1.Cage~5~R4C3~R4C4";
+    let rules = |input: String| {
+        cluesat_with_input(&["convert", "--json"], input).exits(0).results()[0]["rules"].clone()
+    };
+    let expected = rules(text.into());
+    assert_eq!(expected["rules"].as_array().unwrap().len(), 2);
+    for command in ["check", "solve", "count", "minimize", "audit", "convert"] {
+        for json in [&[][..], &["--json"]] {
+            let output = cluesat(&[&[command, text], json].concat()).stdout;
+            assert_eq!(rules(output), expected, "{command} {json:?}");
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("rules");
+    for to in ["grid", "pencilmarks", "csv", "json", "f-puzzles"] {
+        assert_eq!(
+            rules(cluesat(&["convert", "--to", to, text]).exits(0).stdout),
+            expected,
+            "{to}"
+        );
+    }
+    for content in [text.into(), cluesat(&["convert", "--to", "f-puzzles", text]).stdout] {
+        fs::write(&file, content).unwrap();
+        let output =
+            cluesat(&["convert", "--rules", arg(&file), "................"]).exits(0).stdout;
+        assert!(output.ends_with("\n................\n"));
+        assert_eq!(rules(output), expected);
+    }
+}

@@ -18,6 +18,7 @@ mod solvers;
 mod support;
 mod symmetry;
 mod tutorial;
+mod variants;
 
 /// The path of a file of the corpus.
 fn corpus(name: &str) -> String {

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::keys::{Role, folded};
-use crate::format::cells::board::{Board, is_square};
-use crate::format::cells::field::board_in;
-use crate::format::options::ReadOptions;
+use crate::format::ReadOptions;
+use crate::notation::{Board, board_in, is_square};
+
+const OUT_OF_ORDER: &str = "the names of the cells' columns are out of order; sort them, or take \
+                            them as they stand with --column and the number of the first";
 
 /// One field, or a field for each cell of a board.
 pub struct Column {
@@ -22,10 +24,7 @@ impl Column {
         let cells = self.places.iter().map(|&place| values[place].trim());
         match self.places[..] {
             [place] => board_in(values[place]),
-            _ if !self.is_in_order => Some(Board::flawed(
-                "the names of the cells' columns are out of order; sort them, or take them as they \
-                 stand with --column and the number of the first".into(),
-            )),
+            _ if !self.is_in_order => Some(Board::flawed(OUT_OF_ORDER)),
             _ if cells.clone().all(str::is_empty) && self.role > Role::Puzzle => None,
             _ => Some(Board::of_cells(cells, true)),
         }
@@ -40,52 +39,39 @@ pub struct Columns {
 
 impl Columns {
     /// Many names that differ only in their numbers, such as `c0` or `r1c1`, are a board's cells.
-    pub fn named(names: Arc<[String]>, options: &ReadOptions) -> Self {
-        let is_cell = |&place: &usize| {
-            names[place].contains(|c: char| c.is_ascii_digit())
-                && !names[place].starts_with("Unnamed")
-        };
-        let places = (0..names.len()).filter(|place| names.len() >= 16 && is_cell(place));
-        let groups = places.into_group_map_by(|&place| parts(&names[place]).0).into_values();
+    pub fn named(names: impl IntoIterator<Item: ToString>, options: &ReadOptions) -> Self {
+        let names = names.into_iter().map(|name| name.to_string()).collect_vec();
+        let is_cell =
+            |name: &String| name.contains(char::is_numeric) && !name.starts_with("Unnamed");
+        let groups = names.iter().positions(is_cell).into_group_map_by(|&at| parts(&names[at]).0);
         // A puzzle and its solution may be numbered through.
         let halves = |group: Vec<usize>| {
             let is_pair = group.len().is_multiple_of(2) && is_square(group.len() / 2);
             group.chunks(group.len() >> u8::from(is_pair)).map(<[_]>::to_vec).collect_vec()
         };
-        let boards = groups.filter(|group| group.len() >= 16).flat_map(halves).collect();
-        Self::with_boards(names, boards, options)
+        let boards = groups.into_values().filter(|group| group.len() >= 16).flat_map(halves);
+        Self::new(names, boards.collect(), options)
     }
 
     /// The columns, if those at each of some places are a board.
-    pub fn with_boards(
-        names: Arc<[String]>,
-        boards: Vec<Vec<usize>>,
-        options: &ReadOptions,
-    ) -> Self {
-        let mut is_free = vec![true; names.len()];
-        boards.iter().flatten().for_each(|&place| is_free[place] = false);
-        let has_cells = !boards.is_empty();
+    pub fn new(names: Vec<String>, boards: Vec<Vec<usize>>, options: &ReadOptions) -> Self {
+        let cells = boards.concat().into_iter().sorted().collect_vec();
         let column = |places: Vec<usize>| {
-            let (first, name) = (places[0], &names[places[0]]);
-            let role = match Role::at(name, first, options) {
+            let (first, name, is_board) = (places[0], &names[places[0]], places.len() > 1);
+            let role = match Role::of(name, Some(first + 1), options) {
                 Role::Chosen => Role::Chosen,
-                _ if places.len() > 1 && parts(name).0.starts_with("sol") => Role::Solution,
-                _ if places.len() > 1 => Role::Board,
+                _ if is_board && parts(name).0.starts_with("sol") => Role::Solution,
+                _ if is_board => Role::Board,
                 // As the index of a data frame.
-                _ if has_cells && first == 0 && name.is_empty() => Role::Id,
+                _ if !cells.is_empty() && first == 0 && name.is_empty() => Role::Id,
                 role => role,
             };
-            let numbers = places.iter().map(|&place| parts(&names[place]).1);
-            Column {
-                role,
-                is_in_order: role == Role::Chosen || places.len() == 1 || numbers.is_sorted(),
-                places,
-            }
+            let is_sorted = !is_board || places.iter().map(|&at| parts(&names[at]).1).is_sorted();
+            Column { role, is_in_order: role == Role::Chosen || is_sorted, places }
         };
-        let singles = is_free.iter().positions(|&is_free| is_free).map(|place| vec![place]);
-        let list =
-            singles.chain(boards).map(column).sorted_by_key(|column| column.places[0]).collect();
-        Self { names, list }
+        let singles = (0..names.len()).filter(|at| cells.binary_search(at).is_err());
+        let list = singles.map(|at| vec![at]).chain(boards).sorted().map(column).collect();
+        Self { names: names.into(), list }
     }
 
     pub fn has(&self, test: impl Fn(Role) -> bool) -> bool {
@@ -99,11 +85,8 @@ impl Columns {
 
 /// The letters and the numbers of a name, with the row before the column.
 fn parts(name: &str) -> (String, Vec<u64>) {
-    let mut numbers = name.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect_vec();
-    let letters = folded(name).replace(|c: char| c.is_ascii_digit(), "");
-    match letters.as_bytes() {
-        b"cr" | b"colrow" | b"columnrow" => numbers.reverse(),
-        _ => {}
-    }
-    (letters, numbers)
+    let letters = folded(name).replace(char::is_numeric, "");
+    let numbers = name.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse);
+    let is_turned = matches!(&*letters, "cr" | "colrow" | "columnrow");
+    (letters, if is_turned { numbers.rev().collect() } else { numbers.collect() })
 }

@@ -4,162 +4,169 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::columns::Columns;
 use super::entries::entries;
-use super::imported::imported;
-use super::keys::{Role, folded};
-use super::sink::Draft;
-use super::stated::{merge, rules_of};
-use crate::format::cells::board::{Board, is_number};
-use crate::format::cells::field::board_in;
-use crate::format::error::quoted;
-use crate::format::options::{Format, ReadOptions};
+use super::stated::{Field, rules_of};
+use super::{Columns, Draft, Role};
 use crate::format::record::{Frame, Original};
-use crate::model::RulesSpec;
+use crate::format::{Format, ReadOptions};
+use crate::notation::{Board, board_in, is_board_word, is_number, quoted};
+use crate::setters::{Program, Setting};
 
 /// A board that may be the puzzle, with its place among the fields.
-pub type Candidate = (usize, Role, Board);
+type Candidate = (usize, Role, Board);
 
 /// Puts the puzzle first among some boards, or gives the places of two that could both be it.
 pub fn rank(boards: &mut Vec<Candidate>) -> Result<(), [usize; 2]> {
     let longest = boards.iter().map(|(.., board)| board.cell_count).max().unwrap_or(0);
-    let is_id = |board: &Board| {
-        let is_hash = !is_number(&board.text) && !board.is_whole();
-        board.text.bytes().all(|byte| byte.is_ascii_hexdigit())
-            && (is_hash || (1..=20).contains(&board.cell_count))
+    let is_id = |Board { text, cell_count, .. }: &Board| {
+        let is_hash =
+            text.bytes().all(|byte| byte.is_ascii_hexdigit()) && text.contains(char::is_alphabetic);
+        cell_count * 2 <= longest && (is_hash || (is_number(text) && *cell_count <= 20))
     };
-    boards.retain(|(_, role, board)| {
-        *role < Role::Other || board.cell_count * 2 > longest || !is_id(board)
-    });
+    boards.retain(|(_, role, board)| *role < Role::Other || !is_id(board));
     // A board with hardly a blank is a solution with a slip.
     let rank = |(_, role, board): &Candidate| {
-        let is_filled = board.flaw.is_none() && !board.is_sparse();
-        let length = Reverse(board.cell_count.max(1).ilog2());
-        (*role > Role::Puzzle, is_filled, board.is_full(), *role, length)
+        let (is_filled, length) = (board.flaw.is_none() && !board.is_sparse(), board.cell_count);
+        (*role > Role::Puzzle, is_filled, board.is_full(), *role, Reverse(length.checked_ilog2()))
     };
-    if boards.len() > 1 {
-        boards.sort_by_cached_key(rank);
-    }
+    boards.sort_by_key(rank);
     match &boards[..] {
-        [first, second, ..] if rank(first) == rank(second) && first.2.text != second.2.text => {
-            Err([first.0, second.0])
-        }
+        [a, b, ..] if rank(a) == rank(b) && a.2.text != b.2.text => Err([a.0, b.0]),
         _ => Ok(()),
     }
 }
 
-/// The record of a row, which has a value for each name. `None` if no field is meant as a board.
-///
-/// The columns of the puzzle and of its solution keep those roles for later rows, so that one
-/// cannot stand in for the other when that is damaged.
-pub fn draft(
-    line: u64,
-    frame: Frame,
-    columns: &mut Columns,
-    values: &[&str],
-    outer: &RulesSpec,
+/// The puzzle of a setter's link, id or document. `None` for other text, unless `format` asks for it.
+pub fn imported(
+    text: &str,
+    format: Format,
     options: &ReadOptions,
-) -> Result<Option<Draft>, String> {
-    let Columns { names, list } = columns;
-    let field =
-        |at: usize| (&*names[list[at].places[0]], list[at].role, values[list[at].places[0]]);
-    let last_role = if options.column.is_some() { Role::Chosen } else { Role::Other };
-    let eligible = (0..list.len()).filter(|&at| list[at].role <= last_role);
-    let candidate = |at: usize| {
-        let (role, board) = (list[at].role, list[at].board(values)?);
-        let is_board = board.is_whole() || board.flaw.is_some() || board.cell_count > 64;
-        (role < Role::Other || is_board).then_some((at, role, board))
-    };
-    let mut boards = eligible.clone().filter_map(candidate).collect_vec();
-    let name = |at: usize| match field(at).0 {
-        "" => format!("column {}", list[at].places[0] + 1),
-        name => quoted(name),
-    };
-    rank(&mut boards).map_err(|[one, other]| {
-        format!(
-            "both {} and {} could be the puzzle; choose one with --column",
-            name(one),
-            name(other)
-        )
-    })?;
-    let is_found =
-        boards.first().is_some_and(|(_, role, board)| *role <= Role::Puzzle || !board.is_full());
-    let linked = |at: usize| Some((at, imported(line, field(at).2, Format::Auto, options)?));
-    let named = |&at: &usize| list[at].role <= Role::Puzzle && !field(at).2.starts_with(['[', '{']);
-    let (at, mut draft) = match eligible.clone().filter(|_| !is_found).find_map(linked) {
-        Some((at, draft)) => (at, draft?),
-        None => match eligible.clone().find(|at| !is_found && named(at)) {
-            Some(at) => (at, Draft::new(line, unreadable(&name(at), field(at).2.trim()))),
-            None if boards.is_empty() => return Ok(None),
-            None => (boards[0].0, Draft::new(line, boards.remove(0).2)),
-        },
-    };
+) -> Option<Result<Draft, String>> {
+    // A label such as `9x9:` before a board makes no game id.
+    let is_board = |(_, rest): (_, &str)| !rest.contains(['_', ',']) && is_board_word(rest);
+    let is_own = |&it: &Program| it != Program::Solo || !text.split_once(':').is_some_and(is_board);
+    let program = format.program().or_else(|| Program::of(text).filter(is_own))?;
+    Some(program.read(text, &options.skip_fields).map(|setting| {
+        let board = |cells: &[String]| Board::of_cells(cells.iter().map(String::as_str), true);
+        let puzzle = board(&setting.cells());
+        let Setting { rules, title, solution, .. } = setting;
+        let solution = (!solution.is_empty()).then(|| board(&solution));
+        Draft { rules, solution, ..Draft::new(puzzle, title.as_deref()) }
+    }))
+}
 
-    let with_role = |role| {
-        (0..list.len()).map(field).find(|field| field.1 == role && !field.2.trim().is_empty())
-    };
-    let others = (0..list.len()).filter(|&other| other != at && list[other].places.len() == 1);
-    draft.rules = merge(rules_of(others.map(field), outer.clone(), options)?, &draft.rules)?;
-    // Data sets mean many things by a size, so it counts only if it fits.
-    let size = with_role(Role::Size).and_then(|field| field.2.trim().parse::<usize>().ok());
-    let fits =
-        |size: &usize| (2..4).any(|power| size.checked_pow(power) == Some(draft.board.cell_count));
-    draft.rules.size =
-        draft.rules.size.or(size.filter(fits).filter(|_| draft.board.side.is_none()));
-    let alphabet = with_role(Role::Alphabet).map(|field| field.2.parse()).transpose();
-    draft.alphabet = alphabet.map_err(|cause| format!("{cause}"))?.or(draft.alphabet);
-    if let Some((.., name)) = with_role(Role::Name).or(with_role(Role::Id)) {
-        draft = draft.named(Some(name));
+impl Columns {
+    fn field<'a>(&'a self, at: usize, values: &[&'a str]) -> Field<'a> {
+        let column = &self.list[at];
+        (&self.names[column.places[0]], column.role, values[column.places[0]])
     }
 
-    let stated = (0..list.len()).filter(|&at| options.solutions && list[at].role == Role::Solution);
-    let sound = |at: usize| {
-        list[at].board(values).or_else(|| damaged_solution(field(at).0, field(at).2.trim()))
-    };
-    let unnamed =
-        boards.into_iter().find(|(.., board)| !board.is_sparse() && !board.is_jigsaw_map());
-    let solution = stated.clone().find_map(|at| Some((at, sound(at)?)));
-    let (solved, solution) = solution.or(unnamed.map(|(at, _, board)| (at, board))).unzip();
-    if options.keep_fields {
-        let places = [Some(at), solved.or(stated.clone().next())]
-            .map(|at| at.map(|at| list[at].places.clone()).unwrap_or_default());
-        let mut original =
-            Original::new(frame, values.iter().map(|&value| value.into()).collect(), places);
-        (original.names, original.has_outer_rules) =
-            (names.clone(), *outer != RulesSpec::default());
-        draft.original = Some(original);
+    /// The column of the puzzle and its draft, and the other boards.
+    fn choose(
+        &self,
+        values: &[&str],
+        options: &ReadOptions,
+    ) -> Result<(usize, Draft, Vec<Candidate>), String> {
+        let (list, text) = (&self.list, |at| self.field(at, values).2.trim());
+        let last = if options.column.is_some() { Role::Chosen } else { Role::Other };
+        let eligible = list.iter().positions(|column| column.role <= last);
+        let boards =
+            eligible.clone().filter_map(|at| Some((at, list[at].role, list[at].board(values)?)));
+        let mut boards =
+            boards.filter(|(_, role, it)| *role < Role::Other || it.is_meant()).collect();
+        let name = |at: usize| match self.field(at, values).0 {
+            "" => format!("column {}", list[at].places[0] + 1),
+            name => quoted(name),
+        };
+        let both = |[one, other]: [_; 2]| format!("both {} and {}", name(one), name(other));
+        let doubt = rank(&mut boards).map_err(both);
+        doubt.map_err(|both| both + " could be the puzzle; choose one with --column")?;
+        // A full board must not stand in for a puzzle that is damaged.
+        if boards.first().is_none_or(|(_, role, board)| *role > Role::Puzzle && board.is_full()) {
+            let link = |at| Some((at, imported(text(at), Format::Auto, options)?));
+            if let Some((at, draft)) = eligible.clone().find_map(link) {
+                return Ok((at, draft?, boards));
+            }
+            let is_named =
+                |&at: &usize| list[at].role <= Role::Puzzle && !text(at).starts_with('[');
+            match eligible.clone().find(is_named).map(|at| (name(at), text(at))) {
+                Some((name, "")) => return Err(format!("{name} is empty")),
+                Some((_, text)) if text.bytes().all(|byte| b"0123456789.".contains(&byte)) => {
+                    return Err(format!(
+                        "the puzzle has {} cells, too few for any size",
+                        text.len()
+                    ));
+                }
+                Some((name, text)) => {
+                    return Err(format!("{name} holds {}, not a puzzle", quoted(text)));
+                }
+                None => {}
+            }
+        }
+        let wanted = options.column.as_ref().map(|column| format!(" under {}", quoted(column)));
+        boards.first().ok_or_else(|| format!("no puzzle found{}", wanted.unwrap_or_default()))?;
+        let (at, _, board) = boards.remove(0);
+        Ok((at, Draft::new(board, None), boards))
     }
-    if draft.board.is_whole() && matches!(frame, Frame::Table { .. }) {
-        list[at].role = list[at].role.min(Role::Puzzle);
-        let is_grid = solution.as_ref().is_some_and(|board| board.is_whole() && board.is_full());
-        solved.filter(|_| is_grid).into_iter().for_each(|at| list[at].role = Role::Solution);
+
+    /// The record of a row, which has a value for each name. In a table, the columns of the puzzle
+    /// and of its solution keep those roles, so that a later row that is damaged is seen to be.
+    pub fn draft(
+        &mut self,
+        frame: Frame,
+        values: &[&str],
+        options: &ReadOptions,
+    ) -> Result<Draft, String> {
+        let (at, mut draft, boards) = self.choose(values, options)?;
+        let others = self.list.iter().positions(|column| column.places.len() == 1);
+        let others = others.filter(|&it| it != at).map(|it| self.field(it, values)).collect_vec();
+        let find =
+            |role| others.iter().find(|it| it.1 == role && !it.2.trim().is_empty()).map(|it| it.2);
+        draft.rules = rules_of(&others, options)?.merged(&draft.rules)?;
+        // Data sets mean many things by a size, so it counts only if it fits.
+        let size = find(Role::Size).and_then(|size| size.trim().parse().ok());
+        draft.rules.size = draft.rules.size.or(size.filter(|&size| draft.board.fits(size)));
+        draft.alphabet =
+            find(Role::Alphabet).map(str::parse).transpose().map_err(|e| format!("{e}"))?;
+        draft.name =
+            find(Role::Name).or(find(Role::Id)).map(|name| name.trim().into()).or(draft.name);
+
+        let mut stated =
+            self.list.iter().positions(|it| options.solutions && it.role == Role::Solution);
+        let read =
+            |at: usize| self.list[at].board(values).or_else(|| damaged(self.field(at, values)));
+        let mut unnamed =
+            boards.into_iter().filter(|(.., it)| !it.is_sparse() && !it.is_jigsaw_map());
+        let solution = stated.clone().find_map(|at| Some((at, read(at)?)));
+        let (solved, solution) = solution.or_else(|| unnamed.next().map(|it| (it.0, it.2))).unzip();
+        if options.keep_fields {
+            let places =
+                |at: Option<usize>| at.map_or(Vec::new(), |at| self.list[at].places.clone());
+            let places = [Some(at), solved.or(stated.next())].map(places);
+            let (names, values) =
+                (self.names.clone(), values.iter().map(|&it| it.into()).collect());
+            draft.original =
+                Some(Original { frame, names, values, places, ..Original::default() }.into());
+        }
+        if matches!(frame, Frame::Table(_)) && draft.board.is_whole() {
+            self.list[at].role = self.list[at].role.min(Role::Puzzle);
+            let solved = solved.filter(|_| solution.as_ref().is_some_and(Board::is_whole));
+            solved.into_iter().for_each(|at| self.list[at].role = Role::Solution);
+        }
+        Ok(Draft { solution: solution.or(draft.solution), ..draft })
     }
-    draft.solution = solution.or(draft.solution);
-    Ok(Some(draft))
 }
 
 /// What a solution's field holds if that is no board: nothing for a count or a short word such as
 /// a yes or a no, and the first of several solutions.
-fn damaged_solution(key: &str, text: &str) -> Option<Board> {
-    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+fn damaged((key, _, text): Field) -> Option<Board> {
+    let (text, digits) = (text.trim(), text.matches(char::is_numeric).count());
     if text.starts_with(['[', '{']) {
         let first = entries(text).ok().and_then(|items| board_in(items.first()?.1));
         let flaw = || Board::flawed(format!("{} is not a grid", quoted(text)));
         return first.filter(Board::is_whole).or_else(|| (digits > 0).then(flaw));
     }
-    let may_be_count =
-        matches!(folded(key).as_str(), "solutions" | "answers" | "target" | "output");
-    let is_damaged = (is_number(text) && digits >= 2 && !may_be_count) || digits >= 8;
-    (is_damaged || text.len() >= 16 || text.starts_with('#')).then(|| Board::of_symbols(text))
-}
-
-/// The board of a field that should hold one and does not, which yields the right message.
-fn unreadable(name: &str, text: &str) -> Board {
-    match text {
-        "" => Board::flawed(format!("{name} is empty")),
-        _ if text.contains(' ') || !text.contains(|c: char| c.is_ascii_digit() || c == '.') => {
-            Board::flawed(format!("{name} holds {}, which is not a puzzle", quoted(text)))
-        }
-        _ => Board::of_symbols(text),
-    }
+    let may_be_count = key.to_lowercase().ends_with(['s', 't']);
+    let is_cut = digits >= if is_number(text) && !may_be_count { 2 } else { 8 };
+    (is_cut || text.len() >= 16 || text.starts_with('#')).then(|| Board::of_symbols(text))
 }

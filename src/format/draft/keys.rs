@@ -1,12 +1,7 @@
 //! What the name of a column, a JSON key or an XML attribute says about its value.
 
-use crate::format::options::ReadOptions;
+use crate::format::ReadOptions;
 use crate::model::Variant;
-
-/// Parts of the names of rules. A field with one in its name is no plain metadata.
-const RULE_STEMS: &str = "anti arrow between cage clone consecutive constraint diagonal disjoint \
-    evenodd greaterthan inequalit irregular jigsaw killer knight kropki oddeven palindrome parity \
-    quadruple renban samurai sandwich skyscraper thermo toroidal visualelement whisper windoku";
 
 /// The first four are in the order in which they are taken for the puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +14,6 @@ pub enum Role {
     Other,
     Solution,
     Name,
-    /// An id, which serves where there is no name.
     Id,
     Alphabet,
     Size,
@@ -33,61 +27,60 @@ pub enum Role {
     Kind,
     /// A jigsaw map or lists of cells.
     Regions,
-    BoxShape,
+    Box,
     BoxHeight,
     BoxWidth,
-    /// A switch for one variant.
     Variant(Variant),
     /// A rule in a form that is not known.
     Unsupported,
 }
 
-impl Role {
-    /// The role of the field with this name at this place, counted from 0.
-    pub fn at(name: &str, place: usize, options: &ReadOptions) -> Self {
-        let is_chosen = options.column.as_ref().is_some_and(|column| {
-            column.parse() == Ok(place + 1) || (!name.is_empty() && folded(column) == folded(name))
-        });
-        if is_chosen { Self::Chosen } else { Self::of(name, options) }
-    }
+const NAMES: &[(Role, &str)] = &[
+    (Role::Puzzle, "puzzle puzzles puzzlestring quiz quizzes question questions task problem"),
+    (Role::Puzzle, "mission unsolved initialboard pencilmarks"),
+    (Role::Board, "board boards grid grids sudoku sudokus givens clues cells value data input"),
+    (Role::Board, "inputs games"),
+    // Data sets for machine learning call their inputs so.
+    (Role::Other, "x"),
+    (Role::Solution, "solution solutions solutionstring answer answers solved solvedboard"),
+    (Role::Solution, "solvedgrid target output"),
+    (Role::Name, "name title puzzlename"),
+    (Role::Id, "id puzzleid uid uuid hash key no number index"),
+    (Role::Alphabet, "alphabet"),
+    (Role::Size, "size"),
+    (Role::Plain, "tags keywords rating ratings scores times date shape version schema techniques"),
+    (Role::Options, "options settings config"),
+    (Role::Rules, "rules rule ruleset variant variants instructions"),
+    (Role::Kind, "type kind puzzletype gametype mode style"),
+    (Role::Regions, "jigsaw regions regionmap extraregions"),
+    (Role::Box, "box boxshape boxsize blocksize subgrid"),
+    (Role::BoxHeight, "boxheight boxrows blockheight boxh height"),
+    (Role::BoxWidth, "boxwidth boxcols boxcolumns blockwidth boxw width"),
+];
 
-    pub fn of(name: &str, options: &ReadOptions) -> Self {
+/// Parts of the names of rules. A field with one in its name is no plain metadata.
+const RULE_STEMS: &str = "arrow between cage clone consecutive constraint diagonal disjoint \
+    evenodd greaterthan inequalit irregular jigsaw killer knight kropki oddeven palindrome parity \
+    quadruple renban samurai sandwich skyscraper thermo toroidal visualelement whisper windoku";
+
+impl Role {
+    /// The role of the field with this name, and with this number if it is a column.
+    pub fn of(name: &str, number: Option<usize>, options: &ReadOptions) -> Self {
         let key = folded(name);
-        if options.skip_fields.iter().any(|skipped| folded(skipped) == key) {
-            return Self::Plain;
-        }
-        match key.as_str() {
-            "puzzle" | "puzzles" | "puzzlestring" | "quiz" | "quizzes" | "question"
-            | "questions" | "task" | "problem" | "mission" | "unsolved" | "initialboard"
-            | "pencilmarks" => Self::Puzzle,
-            "board" | "boards" | "grid" | "grids" | "sudoku" | "sudokus" | "givens" | "clues"
-            | "cells" | "value" | "data" | "input" | "inputs" | "games" => Self::Board,
-            "solution" | "solutions" | "solutionstring" | "answer" | "answers" | "solved"
-            | "solvedboard" | "solvedgrid" | "target" | "output" => Self::Solution,
-            "name" | "title" | "puzzlename" => Self::Name,
-            "id" | "puzzleid" | "uid" | "uuid" | "hash" | "key" | "no" | "number" | "index" => {
-                Self::Id
-            }
-            "size" => Self::Size,
-            "alphabet" => Self::Alphabet,
-            "tags" | "keywords" | "rating" | "ratings" | "scores" | "times" | "date" | "shape"
-            | "version" | "schema" | "techniques" => Self::Plain,
-            "options" | "settings" | "config" => Self::Options,
-            "rules" | "rule" | "ruleset" | "variant" | "variants" | "instructions" => Self::Rules,
-            "type" | "kind" | "puzzletype" | "gametype" | "mode" | "style" => Self::Kind,
-            "jigsaw" | "regions" | "regionmap" | "extraregions" => Self::Regions,
-            "box" | "boxshape" | "boxsize" | "blocksize" | "subgrid" => Self::BoxShape,
-            "boxheight" | "boxrows" | "blockheight" | "boxh" | "height" => Self::BoxHeight,
-            "boxwidth" | "boxcols" | "boxcolumns" | "blockwidth" | "boxw" | "width" => {
-                Self::BoxWidth
-            }
-            // Data sets for machine learning call their inputs `x`.
-            "x" => Self::Other,
-            key => {
-                let switch = ["is", "has", "use"].iter().find_map(|verb| key.strip_prefix(verb));
-                let other = if names_a_rule(key) { Self::Unsupported } else { Self::Other };
-                Variant::known_as(switch.unwrap_or(key)).map_or(other, Self::Variant)
-            }
+        let is_named = |wanted: &String| !key.is_empty() && folded(wanted) == key;
+        let is_chosen = |wanted: &String| {
+            is_named(wanted) || wanted.parse().ok().is_some_and(|n| Some(n) == number)
+        };
+        let switch = ["is", "has", "use"].iter().find_map(|verb| key.strip_prefix(verb));
+        match NAMES.iter().find(|(_, names)| names.split(' ').any(|name| name == key)) {
+            _ if options.column.as_ref().is_some_and(is_chosen) => Self::Chosen,
+            _ if options.skip_fields.iter().any(is_named) => Self::Plain,
+            Some(&(role, _)) => role,
+            None => match Variant::known_as(switch.unwrap_or(&key)) {
+                Some(variant) => Self::Variant(variant),
+                None if names_a_rule(&key) => Self::Unsupported,
+                None => Self::Other,
+            },
         }
     }
 }
@@ -97,8 +90,8 @@ pub fn folded(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// Whether a [`folded`] name is that of some rule.
 pub fn names_a_rule(name: &str) -> bool {
-    let has = |stem| if stem == "anti" { name.starts_with(stem) } else { name.contains(stem) };
-    name == "xv" || (RULE_STEMS.split(' ').any(has) && !name.contains("symmetr"))
+    let name = folded(name);
+    let has_stem = name.starts_with("anti") || RULE_STEMS.split(' ').any(|s| name.contains(s));
+    (has_stem && !name.contains("symmetr")) || name == "xv" || Variant::known_as(&name).is_some()
 }

@@ -1,10 +1,16 @@
 //! From what a parser finds to a record: the choice among fields, the rules and the solution.
 
-pub mod columns;
+mod columns;
 pub mod entries;
-pub mod fields;
-pub mod imported;
-pub mod keys;
-pub mod pairing;
-pub mod sink;
-pub mod stated;
+mod fields;
+mod keys;
+mod pairing;
+mod sink;
+mod stated;
+
+pub use columns::Columns;
+pub use fields::{imported, rank};
+pub use keys::Role;
+pub use pairing::Label;
+pub use sink::{Draft, JIGSAW_MAP, Sink};
+pub use stated::{rules_in, rules_of};

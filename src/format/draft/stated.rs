@@ -1,181 +1,137 @@
 //! Rules as inputs state them, in words or in fields. Each is used, or is an error.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 
 use super::entries::{check_nesting, content, entries};
 use super::keys::{Role, folded, names_a_rule};
-use crate::format::cells::board::{is_number, is_square};
-use crate::format::cells::field::board_in;
-use crate::format::error::{json_cause, quoted};
-use crate::format::options::ReadOptions;
+use crate::format::ReadOptions;
+use crate::format::error::json_cause;
 use crate::model::{BoxShape, Rules, RulesSpec, Variant};
+use crate::notation::{board_in, is_square, pattern, quoted};
 use crate::setters::{self, is_stock, pieces};
+
+/// In a list: keys of places, names of cells, boards, or one index.
+const LISTED: &str =
+    r#"["'](?i:row|col|[rcxy]|cells?|[a-i][1-9]|[\d.]{36,})["']|\[\s*\d{1,3}\s*\]"#;
+/// Anywhere: the name of a cell, or a list of small numbers.
+const CELLS: &str = r"(?i)\b(r\d+c\d+)+\b|[\[(]\s*\d{1,3}\s*,\s*\d{1,3}\s*[\]),]";
 
 /// A field's name, its role, and a string's content or any other value as JSON.
 pub type Field<'a> = (&'a str, Role, &'a str);
 
-/// The rules that some fields state, on top of `spec`. None of the fields is the puzzle.
-pub fn rules_of<'a>(
-    fields: impl Iterator<Item = Field<'a>> + Clone,
-    mut spec: RulesSpec,
-    options: &ReadOptions,
-) -> Result<RulesSpec, String> {
-    let may_state = |role| role <= Role::Other || role >= Role::Options;
-    let set = fields.filter(|&(_, role, text)| may_state(role) && !is_unset(text));
-    let has_jigsaw = set.clone().any(|(_, role, _)| role == Role::Regions)
-        || !(options.rules.jigsaw.is_empty() && spec.jigsaw.is_empty());
-    let side = |wanted| set.clone().find(|&(_, role, _)| role == wanted)?.2.trim().parse().ok();
-    for (key, role, text) in set.clone() {
+/// The rules that some fields state, none of which is the puzzle.
+pub fn rules_of(fields: &[Field], options: &ReadOptions) -> Result<RulesSpec, String> {
+    let is_off = |text| is_among(text, &["", "0", "0.0", "false", "no", "off", "none", "null"]);
+    let may_state = |field: &&Field| field.1 <= Role::Other || field.1 >= Role::Options;
+    let set = fields.iter().filter(may_state).filter(|field| !is_off(field.2));
+    let find = |role| set.clone().find(|field| field.1 == role && field.2 != "true");
+    let has_jigsaw = || find(Role::Regions).is_some() || !options.rules.jigsaw.is_empty();
+    let side = |role| find(role)?.2.trim().parse().ok();
+    let mut spec = RulesSpec::default();
+    for &(key, role, text) in set.clone() {
         let advice = |cause: String| format!("{cause}; --skip-fields {key} passes over it");
-        let unknown = || {
-            Err(advice(format!(
-                "{} may hold a rule, which is not supported in this form",
-                quoted(key)
-            )))
-        };
+        let unknown =
+            || advice(format!("{key:?} may hold a rule that is not supported in this form"));
         let mut stated = RulesSpec::default();
         match role {
-            Role::Rules => stated = rules_in(text, has_jigsaw).map_err(advice)?,
-            Role::Kind if text.split([' ', ',', '+', '_']).any(is_rule_name) => {
-                stated = rules_in(text, has_jigsaw).map_err(advice)?;
-            }
-            Role::Regions if text == "true" && set.clone().filter(|f| f.1 == role).count() > 1 => {}
-            Role::Regions => stated = regions_in(text).map_or_else(unknown, Ok)?,
-            Role::BoxShape => {
-                match text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect_vec()[..]
-                {
-                    _ if text.parse::<BoxShape>().is_ok() => stated.box_shape = text.parse().ok(),
-                    [side] => {
-                        stated.box_shape =
-                            Some(BoxShape { height: side, width: side }).filter(|_| side < 6)
-                    }
-                    [height, width] if height == width => {
-                        stated.box_shape = Some(BoxShape { height, width })
-                    }
-                    _ => {
-                        return Err(advice(format!(
-                            "{} is no box shape such as \"2x3\", 2 high and 3 wide",
-                            quoted(text)
-                        )));
-                    }
-                }
-            }
+            Role::Kind if !text.split([' ', ',', '+', '_']).any(names_a_rule) => continue,
+            Role::Rules | Role::Kind => stated = rules_in(text, has_jigsaw()).map_err(advice)?,
+            Role::Regions if text == "true" && has_jigsaw() => {}
+            Role::Regions => stated = regions_in(text).ok_or_else(unknown)?,
+            Role::Box => stated.box_shape = Some(box_in(text).ok_or_else(unknown)?),
             Role::BoxHeight | Role::BoxWidth => {
                 let sides = side(Role::BoxHeight).zip(side(Role::BoxWidth));
                 let shape = sides.map(|(height, width)| BoxShape { height, width });
-                // A bare height and width may as well be those of the board or of a picture.
-                let is_bare = matches!(folded(key).as_str(), "height" | "width");
-                let is_box = |shape: &BoxShape| shape.height != shape.width && shape.size() <= 36;
-                stated.box_shape = shape.filter(|shape| !is_bare || is_box(shape));
-                if shape.is_none() && !is_bare {
-                    return unknown();
-                }
+                stated.box_shape = match is_among(key, &["height", "width"]) {
+                    // These may as well be the sides of the board or of a picture.
+                    true => shape.filter(|shape| shape.height != shape.width && shape.size() <= 36),
+                    false => Some(shape.ok_or_else(unknown)?),
+                };
             }
-            Role::Variant(variant) if is_set(text) => stated.variants.push(variant),
-            Role::Variant(_) | Role::Unsupported => return unknown(),
-            _ if text.starts_with('{') && entries(text).is_ok() => {
-                stated = rules_within(text, role == Role::Options, options)?;
+            Role::Variant(variant) if is_among(text, &["1", "1.0", "true", "yes", "y", "on"]) => {
+                stated.variants.push(variant);
             }
-            _ if may_hold_rule(text, options) => return unknown(),
+            Role::Variant(_) | Role::Unsupported => return Err(unknown()),
+            _ if is_object(text, options) => stated = rules_within(text, role, options)?,
+            _ if may_hold_rule(text, options) => return Err(unknown()),
             _ => continue,
         }
-        spec = merge(spec, &stated)?;
+        spec = spec.merged(&stated)?;
     }
     Ok(spec)
 }
 
-/// The rules in an object. If it holds switches, one that is on and not known may be a rule.
-fn rules_within(
-    json: &str,
-    has_switches: bool,
-    options: &ReadOptions,
-) -> Result<RulesSpec, String> {
-    check_nesting(json)?;
-    let inner = entries(json)?.into_iter().map(|(key, value)| (key, content(value))).collect_vec();
-    let role = |key: &str, text: &str| match Role::of(key, options) {
-        Role::Other if has_switches && text == "true" => Role::Unsupported,
-        Role::Other if matches!(key, "row" | "col" | "column" | "cell") => Role::Unsupported,
-        role => role,
-    };
-    let fields = inner.iter().map(|(key, text)| (&**key, role(key, text), &**text)).collect_vec();
-    rules_of(fields.into_iter(), RulesSpec::default(), options)
+fn is_among(text: &str, words: &[&str]) -> bool {
+    let text = text.trim_matches(|c: char| !c.is_alphanumeric());
+    words.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
-fn is_rule_name(word: &str) -> bool {
-    names_a_rule(&folded(word)) || Variant::known_as(&folded(word)).is_some()
+fn is_object(text: &str, options: &ReadOptions) -> bool {
+    text.starts_with('{') && entries(text).is_ok() && !may_be_link(text, options)
+}
+
+/// The rules in an object. Among options, a switch that is on and not known may be a rule.
+fn rules_within(json: &str, outer: Role, options: &ReadOptions) -> Result<RulesSpec, String> {
+    check_nesting(json)?;
+    let inner = entries(json)?.into_iter().map(|(key, value)| (key, content(value))).collect_vec();
+    let role = |key: &str, text: &str| match Role::of(key, None, options) {
+        Role::Other if outer == Role::Options && text == "true" => Role::Unsupported,
+        Role::Other if is_among(key, &["row", "col", "column", "cell"]) => Role::Unsupported,
+        role => role,
+    };
+    let fields = inner.iter().map(|(key, text)| (&**key, role(key, text), &**text));
+    rules_of(&fields.collect_vec(), options)
+}
+
+/// Whether a text is a setter's puzzle with other rules than the usual ones.
+fn may_be_link(text: &str, options: &ReadOptions) -> bool {
+    let is_default = |spec| Rules::new(&spec).is_ok_and(|rules| rules.is_default());
+    let setting = setters::read(text, &options.skip_fields);
+    setting.is_some_and(|setting| setting.map_or(text.len() > 100, |it| !is_default(it.rules)))
 }
 
 /// Whether a field of no known meaning speaks of cells or rules, as no rating, tag or source does.
 fn may_hold_rule(text: &str, options: &ReadOptions) -> bool {
-    let is_pair = |text: &str| {
-        text.split_once(['c', 'C']).is_some_and(|(row, column)| {
-            is_number(row)
-                && !column.is_empty()
-                && is_number(column.split(['r', 'R']).next().unwrap_or_default())
-        })
-    };
-    let is_cell = |word: &str| word.strip_prefix(['r', 'R']).is_some_and(is_pair);
-    let words = || text.split(|c: char| !c.is_ascii_alphanumeric());
-    if text.len() < 3 || text.parse::<f32>().is_ok_and(|_| text.len() < 16) {
-        return false;
-    }
-    if let Some(setting) = setters::read(text, &options.skip_fields) {
-        return setting.map_or(text.len() > 100, |setting| {
-            !Rules::new(&setting.rules).is_ok_and(|rules| rules.is_default())
-        });
-    }
     // A board is another view of the puzzle, but a mask or a map is something else.
-    let board = board_in(text).filter(|board| board.is_whole() && is_square(board.cell_count));
+    let board = board_in(text).filter(|board| is_square(board.cell_count));
     let symbols = board.as_ref().map_or(text, |board| &board.text);
-    if symbols.len() >= 16
-        && is_square(symbols.len())
-        && (board.is_some() || !text.contains([' ', '[']))
-    {
-        return matches!(symbols.bytes().unique().count(), 2 | 3)
-            || board.is_some_and(|board| board.is_jigsaw_map());
+    if board.is_some() || (is_square(text.len()) && text.bytes().all(|b| b.is_ascii_alphabetic())) {
+        let is_mask = matches!(symbols.bytes().unique().count(), 2 | 3);
+        return is_mask || board.is_some_and(|board| board.is_jigsaw_map());
     }
+    let has_names = || text.split('"').any(|word| !word.contains(' ') && names_a_rule(word));
     let is_list = text.starts_with(['[', '{']);
-    let starts_numbers = |rest: &str| {
-        let list = rest.split([']', ')', '}']).next().unwrap_or_default();
-        (is_list || list.contains(','))
-            && list.split(',').all(|n| n.trim().len() < 4 && is_number(n.trim()))
-    };
-    let is_place = |word: &str| {
-        matches!(word, "row" | "col" | "r" | "c" | "cell" | "cells" | "x" | "y")
-            || matches!(word.as_bytes(), [b'A'..=b'I' | b'a'..=b'i', b'1'..=b'9'])
-            || (word.len() >= 36 && board_in(word).is_some())
-    };
-    words().any(is_cell)
-        || text.split(['[', '(']).skip(1).any(starts_numbers)
-        || (is_list
-            && text
-                .split(['"', '\''])
-                .skip(1)
-                .step_by(2)
-                .any(|word| is_place(word) || (!word.contains(' ') && is_rule_name(word))))
+    let may_name = text.contains(char::is_numeric) && text.contains(['c', 'C', '[', '(']);
+    (may_name && pattern!(CELLS).is_match(text))
+        || (is_list && (pattern!(LISTED).is_match(text) || has_names()))
+        || may_be_link(text, options)
 }
 
 /// Reads the JSON of a rules file, a list of variants in any punctuation, or the stock sentences.
 pub fn rules_in(text: &str, has_jigsaw: bool) -> Result<RulesSpec, String> {
     if text.trim_start().starts_with('{') {
-        let spec = serde_json::from_str(text);
-        return spec.map_err(|error| format!("in the rules, {}", json_cause(&error)));
+        return serde_json::from_str(text).map_err(|e| format!("in the rules, {}", json_cause(&e)));
     }
     let mut spec = RulesSpec::default();
-    let words = text.split([',', '+', ';', ' ', '\t']).filter(|_| !is_stock(text));
-    for name in words.map(folded) {
-        let is_jigsaw = has_jigsaw && matches!(name.as_str(), "jigsaw" | "irregular");
+    for name in text.split([',', '+', ';', ' ', '\t']).filter(|_| !is_stock(text)).map(folded) {
+        let is_jigsaw = has_jigsaw && matches!(&*name, "jigsaw" | "irregular");
         let is_size = name.parse().is_ok_and(|shape: BoxShape| shape.height == shape.width);
         match Variant::known_as(&name) {
             Some(variant) => spec.variants.push(variant),
-            None if is_jigsaw || is_size || matches!(&*name, "and" | "none") || is_stock(&name) => {
-            }
+            None if is_jigsaw
+                || is_size
+                || is_among(&name, &["and", "none"])
+                || is_stock(&name) => {}
             None => return Err(setters::unsupported(&quoted(text.trim()))),
         }
     }
     Ok(spec)
+}
+
+/// Reads `2x3`, or the sides of a square: other programs list the width first as often as not.
+fn box_in(text: &str) -> Option<BoxShape> {
+    let side = text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).all_equal_value();
+    text.parse().ok().or(side.ok().map(|side| BoxShape { height: side, width: side }))
 }
 
 /// Reads a jigsaw map, flat or in rows, or lists of cell names.
@@ -191,51 +147,4 @@ fn regions_in(text: &str) -> Option<RulesSpec> {
     }
     let size = labels.iter().unique().count();
     (size > 1 && size * size == labels.len()).then(|| pieces(size, &labels))
-}
-
-/// Whether a field's value says that its rule is not in use.
-pub fn is_unset(text: &str) -> bool {
-    let word = text.trim_matches(|c: char| !c.is_alphanumeric());
-    ["", "0", "0.0", "false", "no", "off", "none", "null"]
-        .iter()
-        .any(|no| word.eq_ignore_ascii_case(no))
-}
-
-fn is_set(text: &str) -> bool {
-    ["1", "1.0", "true", "yes", "y", "on", "x"]
-        .iter()
-        .any(|yes| text.trim().eq_ignore_ascii_case(yes))
-}
-
-/// Both sets of rules at once. Variants and regions add up; the rest has to agree.
-pub fn merge(mut spec: RulesSpec, stated: &RulesSpec) -> Result<RulesSpec, String> {
-    let clash = |what: &str, stated: &dyn std::fmt::Display, known: &dyn std::fmt::Display| {
-        Err(format!("the input states {what} {stated}, but a flag or an earlier line says {known}"))
-    };
-    if let Some((known, size)) =
-        spec.implied_size().zip(stated.implied_size()).filter(|(a, b)| a != b)
-    {
-        return clash("size", &size, &known);
-    }
-    if let Some((known, shape)) = spec.box_shape.zip(stated.box_shape).filter(|(a, b)| a != b) {
-        return clash("boxes of", &shape, &known);
-    }
-    if !stated.jigsaw.is_empty() {
-        let normal = |jigsaw: &[String]| {
-            Rules::new(&RulesSpec { jigsaw: jigsaw.to_vec(), ..RulesSpec::default() })
-        };
-        if !spec.jigsaw.is_empty() && normal(&spec.jigsaw) != normal(&stated.jigsaw) {
-            return clash("one", &"jigsaw", &"another");
-        }
-        spec.jigsaw.clone_from(&stated.jigsaw);
-    }
-    spec.version = spec.version.max(stated.version);
-    spec.size = spec.size.or(stated.size);
-    spec.box_shape = spec.box_shape.or(stated.box_shape);
-    spec.variants.extend(&stated.variants);
-    spec.regions.extend_from_slice(&stated.regions);
-    // A header line repeats the rules of a flag when output is piped to a like command.
-    let known: HashSet<_> = spec.rules.iter().cloned().collect();
-    spec.rules.extend(stated.rules.iter().filter(|rule| !known.contains(rule)).cloned());
-    Ok(spec)
 }

@@ -1,113 +1,81 @@
 //! Tables in JSON that are not a list of records: as pandas writes them, or a list for each column.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
-use crate::format::cells::board::is_number;
-use crate::format::cells::field::board_in;
-use crate::format::draft::columns::Columns;
-use crate::format::draft::entries::{Entries, content, entries};
-use crate::format::draft::keys::Role;
-use crate::format::limits;
-use crate::format::options::ReadOptions;
+use crate::format::ReadOptions;
+use crate::format::draft::entries::{Entry, content, entries};
+use crate::format::draft::{Columns, Role};
+use crate::notation::{Board, FIELDS, board_in, is_number};
 
-pub struct DataFrame<'a> {
-    pub names: Vec<String>,
-    /// The label and the values of each row.
-    pub rows: Vec<(Cow<'a, str>, Vec<&'a str>)>,
+/// The columns, and the label and the values of each row.
+pub type DataFrame<'a> = (Columns, Vec<(Cow<'a, str>, Vec<&'a str>)>);
+
+pub fn board(value: &str) -> Option<Board> {
+    board_in(&content(value))
 }
 
 /// Takes the entries that make a table out of an object.
-pub fn take<'a>(object: &mut Entries<'a>, options: &ReadOptions) -> Option<DataFrame<'a>> {
+pub fn take<'a>(object: &mut Vec<Entry<'a>>, options: &ReadOptions) -> Option<DataFrame<'a>> {
     object.iter().filter(|(_, value)| value.starts_with(['[', '{'])).nth(1)?;
-    by_rows(object).or_else(|| by_columns(object, options))
+    by_rows(object, options).or_else(|| by_columns(object, options))
 }
 
 /// `{"columns": ["puzzle"], "index": [0], "data": [["…"]]}`
-fn by_rows<'a>(object: &mut Entries<'a>) -> Option<DataFrame<'a>> {
+fn by_rows<'a>(object: &mut Vec<Entry<'a>>, options: &ReadOptions) -> Option<DataFrame<'a>> {
     let raw = |name| object.iter().find(|(key, _)| key == name).map(|entry| entry.1);
     let items = |list| Some(entries(list).ok()?.into_iter().map(|(_, item)| item).collect_vec());
     let (names, data) = (items(raw("columns")?)?, raw("data")?);
     let mut labels = raw("index").and_then(items).unwrap_or_default().into_iter().map(content);
     object.retain(|(key, _)| key != "columns" && key != "index");
     // With a column for each of a grid's, the whole table is one board.
-    if board_in(data).is_some_and(|board| board.side == Some(names.len())) {
-        return None;
-    }
+    board(data).is_none_or(|board| board.side != Some(names.len())).then_some(())?;
     let row = |row| (labels.next().unwrap_or_default(), items(row).unwrap_or(vec![row]));
     let rows = items(data)?.into_iter().map(row).collect();
     object.retain(|(key, _)| key != "data");
-    Some(DataFrame { names: names.into_iter().map(|name| content(name).into()).collect(), rows })
+    Some((Columns::named(names.into_iter().map(content), options), rows))
 }
 
 /// `{"puzzle": {"0": "…"}, "solution": {"0": "…"}}`, or the same with lists.
-fn by_columns<'a>(object: &mut Entries<'a>, options: &ReadOptions) -> Option<DataFrame<'a>> {
-    let columns = |entries: &Entries| {
-        Columns::named(entries.iter().map(|(key, _)| key.to_string()).collect(), options)
-    };
-    let outer = columns(object);
-    let role = |place: usize| Role::at(&object[place].0, place, options);
-    let is_board = |value: &str| board_in(&content(value)).is_some();
-    let has_boards = |column: &Entries| column.iter().any(|(_, value)| is_board(value));
-    let column = |place: usize| {
-        entries(object[place].1).ok().filter(|_| !is_board(object[place].1) || outer.has_cells())
-    };
-    let lead = outer.list.iter().filter(|column| {
-        column.role <= Role::Other && object[column.places[0]].1.starts_with(['[', '{'])
-    });
-    let lead = lead.min_by_key(|column| (column.places.len() == 1, column.role))?;
-    let (leading, is_cells) = (column(lead.places[0])?, lead.places.len() > 1);
-    // Otherwise the inner objects are records, or hold some.
-    let is_label =
-        |(label, _): &(Cow<str>, _)| is_number(label) || Role::of(label, options) == Role::Other;
-    let is_transposed = is_cells
-        && (!leading.iter().all(|(_, value)| value.len() < 9)
-            || is_number(&object[lead.places[0]].0)
-                && (columns(&leading).has_cells() || leading.first()?.0.is_empty()));
-    if !leading.iter().all(is_label)
-        || is_transposed
-        || !(is_cells || has_boards(&leading))
-        || leading.len() * object.len() > 4 * limits::FIELDS
-    {
-        return None;
-    }
-    let rows: HashMap<&str, usize> =
-        leading.iter().enumerate().map(|(row, (label, _))| (&**label, row)).collect();
-    let aligned = |place: usize| {
-        let cells = column(place)
-            .filter(|_| object[place].1.get(..1) == object[lead.places[0]].1.get(..1))?;
+fn by_columns<'a>(object: &mut Vec<Entry<'a>>, options: &ReadOptions) -> Option<DataFrame<'a>> {
+    let columns = |entries: &[Entry]| Columns::named(entries.iter().map(|it| &it.0), options);
+    let (outer, role) = (columns(object), |key: &str| Role::of(key, None, options));
+    let cells = |value| entries(value).ok().filter(|_| outer.has_cells() || board(value).is_none());
+    let nested = outer.list.iter().filter(|it| object[it.places[0]].1.starts_with(['[', '{']));
+    let lead = nested
+        .min_by_key(|it| (it.places.len() == 1, it.role))
+        .filter(|it| it.role <= Role::Other)?;
+    let ((name, first), is_cells) = (object[lead.places[0]].clone(), lead.places.len() > 1);
+    let leading = cells(first).filter(|rows| rows.len() * object.len() <= 4 * FIELDS)?;
+    // Otherwise the inner values are records, or boards with numbers for names.
+    let are_labels = leading.iter().all(|(label, _)| role(label) == Role::Other);
+    let are_rows = is_number(&name) && (first.starts_with('[') || columns(&leading).has_cells());
+    let are_cells = leading.iter().all(|(_, value)| value.len() < 9) && !are_rows;
+    let has_boards = leading.iter().any(|(_, value)| board(value).is_some());
+    (are_labels && if is_cells { are_cells } else { has_boards }).then_some(())?;
+    let rows: FxHashMap<_, _> = leading.iter().map(|(label, _)| label).zip(0..).collect();
+    let aligned = |(key, value): &Entry<'a>| {
+        let cells = cells(value).filter(|_| value.get(..1) == first.get(..1))?;
         // Other boards are more puzzles, and a list of variants may hold for all.
-        let is_more = place != lead.places[0]
-            && role(place) <= Role::Other
-            && cells
-                .iter()
-                .any(|(_, value)| board_in(&content(value)).is_some_and(|board| board.is_sparse()));
-        if is_more || (object[place].0 == "variants" && cells.first()?.0.is_empty()) {
-            return None;
-        }
-        let mut values = vec!["null"; leading.len()];
+        let has_puzzles = cells.iter().any(|it| board(it.1).is_some_and(|it| it.is_sparse()));
+        let is_more = *key != name && role(key) <= Role::Other && has_puzzles;
+        let (is_list, mut values) = (first.starts_with('['), vec!["null"; leading.len()]);
+        (!is_more && (!is_list || (key != "variants" && cells.len() == values.len())))
+            .then_some(())?;
         for (index, (label, value)) in cells.iter().enumerate() {
-            let row = if label.is_empty() {
-                Some(index).filter(|_| cells.len() == values.len())
-            } else {
-                rows.get(&**label).copied()
-            };
-            values[row?] = value;
+            values[if is_list { index } else { *rows.get(label)? }] = value;
         }
-        Some((place, values))
+        Some(values)
     };
-    let (places, columns): (Vec<_>, Vec<_>) = (0..object.len()).filter_map(aligned).unzip();
-    if places.len() < 2 {
-        return None;
-    }
-    let names = places.iter().map(|&place| object[place].0.to_string()).collect();
-    let row = |(row, (label, _)): (usize, &(Cow<'a, str>, _))| {
-        (label.clone(), columns.iter().map(|column| column[row]).collect())
-    };
-    let rows = leading.iter().enumerate().map(row).collect();
-    let mut place = 0..;
-    object.retain(|_| place.next().is_some_and(|place| places.binary_search(&place).is_err()));
-    Some(DataFrame { names, rows })
+    let table = object.iter().map(aligned).collect_vec();
+    table.iter().flatten().nth(1)?;
+    let mut is_taken = table.iter().map(Option::is_some);
+    let taken = object.extract_if(.., |_| is_taken.next() == Some(true)).collect_vec();
+    let values = |row: usize| table.iter().flatten().map(|column| column[row]).collect();
+    Some((
+        columns(&taken),
+        leading.into_iter().zip(0..).map(|(it, row)| (it.0, values(row))).collect(),
+    ))
 }

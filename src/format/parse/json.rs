@@ -1,106 +1,76 @@
 //! JSON and JSON Lines: boards, records, and lists of either under any wrapping.
 
-use std::sync::Arc;
+use std::io::{self, Error};
 
 use itertools::Itertools;
 use serde::de::IgnoredAny;
 
-use super::block::not_a_puzzle;
-use super::comment::{heed, is_comment};
-use super::data_frame;
-use crate::format::alphabet::Alphabet;
-use crate::format::cells::board::is_number;
-use crate::format::cells::field::board_in;
-use crate::format::draft::columns::Columns;
-use crate::format::draft::entries::{Entries, check_nesting, content, entries};
-use crate::format::draft::fields;
-use crate::format::draft::imported::imported;
-use crate::format::draft::keys::Role;
-use crate::format::draft::pairing::Label;
-use crate::format::draft::sink::{Draft, Sink};
-use crate::format::draft::stated::{merge, rules_of};
-use crate::format::error::{ReadError, quoted};
-use crate::format::options::{Format, ReadOptions};
+use super::comment::{heed, is_comment, not_a_puzzle};
+use super::data_frame::{self, board};
+use super::{Parser, Step};
+use crate::format::draft::entries::{Entry, check_nesting, content, entries};
+use crate::format::draft::{Columns, Draft, Role, Sink, imported, rules_of};
 use crate::format::record::{Frame, Original};
-use crate::format::source::Source;
+use crate::format::{Alphabet, Format, ReadError, ReadOptions};
 use crate::model::RulesSpec;
-use crate::setters;
+use crate::notation::{is_number, is_square, quoted};
+use crate::setters::{self, is_document};
+use crate::store::Text;
 
 /// An array at the top that is longer than this is no board, and is read item by item.
 pub const LONG_LIST: usize = 1 << 20;
 
-/// The length of the value at `from` in the window, or `None` if it is longer than `most`.
-pub fn measure(
-    source: &mut Source,
-    from: usize,
-    most: usize,
-) -> Result<serde_json::Result<Option<usize>>, ReadError> {
+/// The length of a value, or `None` if it is longer than was asked.
+type Measure = serde_json::Result<Option<usize>>;
+
+/// Brings the value at `from` into the window, up to `most` bytes of it.
+pub fn measure(source: &mut Text, from: usize, most: usize) -> io::Result<Measure> {
     loop {
         let text = &source.window()[from..];
         let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
         let (value, length) = (values.next().transpose(), values.byte_offset());
-        let seen = if matches!(value, Ok(Some(_))) {
-            &text[..length]
-        } else if value.as_ref().is_err_and(|error| error.is_eof()) {
-            text
-        } else {
-            ""
-        };
-        check_nesting(seen).map_err(|cause| ReadError::at(source.line, cause))?;
-        match value {
-            // A number at the end of the window may go on.
-            Ok(Some(_)) if length < text.len() || !text.ends_with(char::is_numeric) => {
-                return Ok(Ok(Some(length)));
-            }
-            Err(error) if !error.is_eof() => return Ok(Err(error)),
-            _ if text.len() > most => return Ok(Ok(None)),
-            value => {
-                if !source.widen()? {
-                    return Ok(value.map(|_| Some(length)));
-                }
-            }
+        // A number at the end of the window may go on.
+        let is_cut = length == text.len() && text.ends_with(char::is_numeric);
+        let is_open = value.as_ref().map_or_else(serde_json::Error::is_eof, |_| is_cut);
+        check_nesting(if is_open { text } else { &text[..length] }).map_err(Error::other)?;
+        if is_open && text.len() > most {
+            return Ok(Ok(None));
+        } else if !is_open || !source.widen()? {
+            return Ok(value.map(|_| Some(length)));
         }
     }
 }
 
 #[derive(Default)]
 pub struct Json {
+    pub source: Text,
     /// Whether the values are the items of an array at the top.
-    in_list: bool,
+    pub in_list: bool,
     /// Whether a whole value has stood on one line.
-    has_lines: bool,
+    pub has_lines: bool,
     /// The keys of the last record, which the next is likely to have too.
-    columns: Columns,
+    pub columns: Columns,
 }
 
-impl Json {
-    /// Reads a value or a comment. Tells whether there was one.
-    pub fn step(&mut self, source: &mut Source, sink: &mut Sink) -> Result<bool, ReadError> {
-        let text = source.window().trim_start_matches([' ', '\t', '\n', ',', '\u{feff}']);
+impl Parser for Json {
+    fn step(&mut self, sink: &mut Sink) -> Step {
+        let source = &mut self.source;
+        let text = source.window().trim_start_matches([' ', '\t', '\n', ',', '\x1a', '\u{feff}']);
         let (first, is_section) = (text.chars().next(), text.starts_with("[S"));
         source.pass(source.window().len() - text.len());
-        let line = source.line;
         match first {
             None if source.fill()? => {}
-            None if self.in_list => {
-                return Err(ReadError::at(line, "the JSON is cut off before its end"));
-            }
+            None if self.in_list => return Err(Error::other("the JSON is cut off before its end")),
             None => return Ok(false),
             Some(']') if std::mem::take(&mut self.in_list) => source.pass(1),
-            Some(first)
-                if (matches!(first, '{' | '[' | '"') && !is_section)
-                    || (self.in_list && !"#/".contains(first)) =>
-            {
-                self.value(first == '[' && !self.in_list, source, sink)?;
-            }
+            Some('{' | '[' | '"') if !is_section => return self.value(sink),
+            Some(first) if self.in_list && !"#/".contains(first) => return self.value(sink),
             Some(_) => {
                 let end = source.line_end(0)?.unwrap_or_default();
-                let text = &source.window()[..end];
-                match Label::of(text) {
-                    _ if is_comment(text) => heed(line, text, sink),
-                    None if text.trim_matches(['\x1a', '\0']).is_empty() => {}
-                    None => sink.reject(not_a_puzzle(line, text)),
-                    label => sink.pairing.label = label,
+                match &source.window()[..end] {
+                    text if is_comment(text) => heed(source.line, text, sink),
+                    text if sink.pairing.heed(text) => {}
+                    text => sink.reject(not_a_puzzle(source.line, text)),
                 }
                 source.pass(end + 1);
             }
@@ -108,45 +78,46 @@ impl Json {
         Ok(true)
     }
 
-    fn value(
-        &mut self,
-        may_be_list: bool,
-        source: &mut Source,
-        sink: &mut Sink,
-    ) -> Result<(), ReadError> {
-        let line = source.line;
+    fn source(&mut self) -> &mut Text {
+        &mut self.source
+    }
+}
+
+impl Json {
+    fn value(&mut self, sink: &mut Sink) -> Step {
+        let Self { source, in_list, has_lines, columns } = self;
+        let may_be_list = source.window().starts_with('[') && !*in_list;
         let length = measure(source, 0, if may_be_list { LONG_LIST } else { usize::MAX })?;
         let has_records = may_be_list && source.window()[1..].trim_start().starts_with(['{', '"']);
-        match length {
+        let length = match length {
             Ok(Some(length)) => {
                 let text = &source.window()[..length];
-                let frame = Frame::Json {
-                    is_list: self.in_list || text.starts_with('[') && board_in(text).is_none(),
-                };
-                self.has_lines |= !self.in_list && !text.contains('\n');
-                Walk { text, reached: (line, 0), frame, columns: &mut self.columns, sink }
-                    .value(text, &RulesSpec::default());
-                source.pass(length);
+                let is_list =
+                    *in_list || (sink.options.keep_fields && may_be_list && board(text).is_none());
+                let frame = if is_list { Frame::JsonList } else { Frame::JsonLines };
+                *has_lines |= !*in_list && !text.contains('\n');
+                let mut walk = Walk { text, reached: (source.line, 0), frame, columns, sink };
+                walk.value(text, &RulesSpec::default());
+                length
             }
-            Err(error) if !has_records || self.has_lines => {
-                // A broken line of JSON Lines costs only itself.
+            // A broken line of JSON Lines costs only itself.
+            Err(error) if !has_records || *has_lines => {
                 let end = source.line_end(0)?.unwrap_or_default();
-                let (text, rest) = source.window().split_at(end + 1);
-                let is_line = self.has_lines
-                    || (rest.starts_with('{') && !text.contains("[{") && !text.ends_with("[\n"));
-                if self.in_list || !is_line {
-                    return Err(ReadError::in_json(line, &error));
+                let (text, rest) = source.window().split_at(end);
+                let is_first =
+                    rest.starts_with("\n{") && !text.contains("[{") && !text.ends_with('[');
+                if *in_list || !(*has_lines || is_first) {
+                    sink.stop(ReadError::in_json(source.line, &error));
+                    return Ok(false);
                 }
-                let error = serde_json::from_str::<IgnoredAny>(&text[..end]).err().unwrap_or(error);
-                sink.reject(ReadError::in_json(line, &error));
-                source.pass(end + 1);
+                let error = serde_json::from_str::<IgnoredAny>(text).err().unwrap_or(error);
+                sink.reject(ReadError::in_json(source.line, &error));
+                end
             }
-            _ => {
-                self.in_list = true;
-                source.pass(1);
-            }
-        }
-        Ok(())
+            _ => usize::from(!std::mem::replace(in_list, true)),
+        };
+        source.pass(length);
+        Ok(true)
     }
 }
 
@@ -172,104 +143,80 @@ impl Walk<'_> {
         self.reached.0
     }
 
-    /// Hands in a value that has to be a record or to hold some.
+    /// Hands in a value that has to be a record or to hold some, under the rules around it.
     fn value(&mut self, value: &str, rules: &RulesSpec) {
-        let line = self.line_of(value);
-        let walked = if value.starts_with('{') {
-            self.object(line, value, rules)
-        } else {
-            self.boards(line, value, rules)
-        };
-        walked.unwrap_or_else(|cause| self.sink.offer(line, Err(cause)));
-    }
-
-    fn boards(&mut self, line: u64, value: &str, rules: &RulesSpec) -> Result<(), String> {
-        let (text, options) = (content(value), &self.sink.options);
-        if let Some(board) = board_in(&text) {
-            let original = || Original::new(self.frame, vec![value.into()], [vec![0], vec![]]);
-            let mut original = options.keep_fields.then(original);
-            original
-                .iter_mut()
-                .for_each(|original| original.has_outer_rules = *rules != RulesSpec::default());
-            self.sink.offer_placed(
-                Draft { rules: rules.clone(), original, ..Draft::new(line, board) },
-                |_| None,
-            );
+        let (line, options) = (self.line_of(value), &self.sink.options);
+        if value.starts_with('{') {
+            let walked = self.object(line, value, rules);
+            walked.unwrap_or_else(|cause| self.sink.refuse(line, cause));
+        } else if let Some(board) = board(value) {
+            let (frame, values, places) = (self.frame, || vec![value.into()], || [vec![0], vec![]]);
+            let original =
+                || Original { frame, values: values(), places: places(), ..Original::default() };
+            let original = options.keep_fields.then(|| original().into());
+            let draft = under(rules, Draft { original, ..Draft::new(board, None) });
+            draft.into_iter().for_each(|draft| self.sink.offer_placed(line, draft, &|_| None));
         } else if value.starts_with('[') && holds_records(value, options) {
-            entries(value)?.into_iter().for_each(|(_, item)| self.value(item, rules));
+            let items = entries(value).map_err(|cause| self.sink.refuse(line, cause));
+            items.into_iter().flatten().for_each(|(_, item)| self.value(item, rules));
         } else {
-            let draft = imported(line, &text, Format::Auto, options);
-            let draft =
-                draft.unwrap_or_else(|| Err(format!("{} is not a puzzle", quoted(&text))))?;
-            self.sink
-                .offer(line, Ok(Draft { rules: merge(rules.clone(), &draft.rules)?, ..draft }));
+            let draft = imported(&content(value), Format::Auto, options);
+            let draft = draft.unwrap_or_else(|| Err(format!("{} is not a puzzle", quoted(value))));
+            self.sink.offer(line, draft.and_then(|draft| under(rules, draft)));
         }
-        Ok(())
     }
 
     fn object(&mut self, line: u64, value: &str, rules: &RulesSpec) -> Result<(), String> {
-        let mut object = entries(value)?;
+        let (mut object, options) = (entries(value)?, &self.sink.options);
         let entry = |name: &str| object.iter().find(|(key, _)| key == name).map(|entry| entry.1);
-        match entry("type") {
-            Some("\"summary\"") => return Ok(()),
-            Some("\"error\"") => {
+        let is_ours = match entry("type").map(content).as_deref() {
+            Some("summary") => return Ok(()),
+            Some("error") => {
                 let message = content(entry("message").unwrap_or_default());
                 return Err(format!("an error stands in place of a puzzle: {message}"));
             }
-            Some("\"result\"") => return self.record(line, object, rules, true),
-            _ if is_document(&object) => return self.boards(line, value, rules),
-            _ if self.sink.options.format == Format::FPuzzles => {
-                return Err("this JSON is not that of f-puzzles".into());
-            }
-            _ => {}
+            kind => kind == Some("result"),
+        };
+        let format = if is_document(&object) {
+            Some(Format::Auto)
+        } else {
+            options.format.program().map(|_| options.format)
+        };
+        if let Some(draft) = format.and_then(|format| imported(value, format, options)) {
+            self.sink.offer(line, under(rules, draft?));
+            return Ok(());
         }
-        let options = &self.sink.options;
-        let role = |key: &str| Role::at(key, usize::MAX - 1, options);
+        let role = |key: &str| Role::of(key, None, options);
+        let holds =
+            |(key, value): &Entry| role(key) <= Role::Other && holds_records(value, options);
+        let is_nested = |(_, value): &&Entry| value.starts_with(['[', '{']);
         // Entries with numbers for keys are the items of a list, unless they are cells.
-        let is_list = object.iter().all(|(key, _)| is_number(key)) && holds_any(&object, options);
-        let is_nested = |(key, value): &(_, &str)| {
-            value.starts_with(['[', '{']) && role(std::borrow::Cow::as_ref(key)) <= Role::Other
-        };
-        if !is_list && !object.iter().any(is_nested) {
-            return self.record(line, object, rules, false);
+        let is_list = object.iter().all(|(key, _)| is_number(key)) && object.iter().any(holds);
+        let has_puzzle = |(key, value): &Entry| role(key) <= Role::Puzzle && board(value).is_some();
+        let may_wrap =
+            !is_ours && object.iter().any(|it| is_nested(&it)) && !object.iter().any(has_puzzle);
+        let table = may_wrap.then(|| data_frame::take(&mut object, options)).flatten();
+        let wraps = may_wrap
+            && object.iter().filter(is_nested).any(|it| board(it.1).is_none() && holds(it));
+        if table.is_none() && !is_list && !wraps {
+            return self.record(line, &object, rules, is_ours);
         }
-        let is_board = |value: &str| board_in(&content(value)).is_some();
-        let has_puzzle =
-            object.iter().any(|(key, value)| role(key) <= Role::Puzzle && is_board(value));
-        let table = (!has_puzzle).then(|| data_frame::take(&mut object, options)).flatten();
-        let holds = |(key, value): &(std::borrow::Cow<str>, &str)| {
-            role(key) <= Role::Other && holds_records(value, options)
-        };
-        let is_wrapper =
-            object.iter().any(|entry| is_nested(entry) && !is_board(entry.1) && holds(entry));
-        if table.is_none() && !is_list && (has_puzzle || !is_wrapper) {
-            return self.record(line, object, rules, false);
-        }
-        let (inner, beside): (Entries, Entries) = object.into_iter().partition(|entry| {
-            is_list || holds(entry) || (role(&entry.0) == Role::Puzzle && entry.1 != "[]")
-        });
-        let beside =
-            beside.iter().map(|(key, value)| (&**key, role(key), content(value))).collect_vec();
-        let rules = rules_of(
-            beside.iter().map(|(key, role, text)| (*key, *role, &**text)),
-            rules.clone(),
-            options,
-        )?;
-        if options.solutions
-            && beside.iter().any(|(_, role, text)| *role == Role::Solution && text.len() >= 16)
-        {
+        let is_inner =
+            |it: &Entry| is_list || holds(it) || (role(&it.0) == Role::Puzzle && it.1 != "[]");
+        let (inner, beside): (Vec<_>, Vec<_>) = object.into_iter().partition(is_inner);
+        let texts = beside.iter().map(|(_, value)| content(value)).collect_vec();
+        let fields = beside.iter().zip(&texts).map(|((key, _), text)| (&**key, role(key), &**text));
+        let fields = fields.collect_vec();
+        let rules = rules.clone().merged(&rules_of(&fields, options)?)?;
+        if fields.iter().any(|&(_, role, text)| role == Role::Solution && text.len() >= 16) {
             self.sink.refuse_solution(line);
         }
-        if let Some(table) = table {
-            let mut columns = Columns::named(table.names.into(), &self.sink.options);
-            for (label, values) in table.rows {
-                let line = values.first().map_or(line, |value| self.line_of(value));
-                let draft = self.draft(line, &mut columns, &values, &rules);
-                let named = |draft: Draft| {
-                    if draft.name.is_some() { draft } else { draft.named(Some(&label)) }
-                };
-                self.sink.offer(line, draft.map(named));
-            }
+        let (mut columns, rows) = table.unwrap_or_default();
+        for (label, values) in rows {
+            let line = values.first().map_or(line, |value| self.line_of(value));
+            let label = (!label.is_empty()).then(|| label.into());
+            let draft = self.draft(&mut columns, &values, &rules);
+            self.sink.offer(line, draft.map(|draft| Draft { name: draft.name.or(label), ..draft }));
         }
         inner.into_iter().for_each(|(_, value)| self.value(value, &rules));
         Ok(())
@@ -278,103 +225,75 @@ impl Walk<'_> {
     fn record(
         &mut self,
         line: u64,
-        object: Entries,
+        object: &[Entry],
         rules: &RulesSpec,
         is_ours: bool,
     ) -> Result<(), String> {
-        let mut columns = std::mem::take(self.columns);
-        if !columns.names.iter().eq(object.iter().map(|(key, _)| key)) {
-            let names: Arc<[String]> = object.iter().map(|(key, _)| key.to_string()).collect();
-            columns = Columns::named(names, &self.sink.options);
+        let (mut columns, keys) = (std::mem::take(self.columns), object.iter().map(|it| &it.0));
+        if !columns.names.iter().eq(keys.clone()) {
+            columns = Columns::named(keys, &self.sink.options);
             // What else our results say is about the puzzle. Those of `decode` have only a solution.
             let has_board = columns.has(|role| role <= Role::Board);
             for column in columns.list.iter_mut().filter(|_| is_ours) {
-                column.role = match column.role {
-                    Role::Solution if !has_board => Role::Board,
-                    role @ (Role::Other | Role::Options | Role::Kind | Role::Unsupported)
-                        if role != Role::Other || has_board =>
-                    {
-                        Role::Plain
-                    }
-                    role => role,
-                };
+                match column.role {
+                    Role::Solution if !has_board => column.role = Role::Board,
+                    Role::Other if has_board => column.role = Role::Plain,
+                    Role::Options | Role::Kind | Role::Unsupported => column.role = Role::Plain,
+                    _ => {}
+                }
             }
         }
-        let values = object.iter().map(|entry| entry.1).collect_vec();
-        let draft = self.draft(line, &mut columns, &values, rules);
+        let draft = self.draft(&mut columns, &object.iter().map(|it| it.1).collect_vec(), rules);
         *self.columns = columns;
         // Our results name any alphabet but the standard one.
         let standard = is_ours.then_some(Alphabet::Standard);
-        self.sink.offer(
-            line,
-            draft.map(|draft| Draft { alphabet: draft.alphabet.or(standard), ..draft }),
-        );
+        self.sink.offer(line, draft.map(|it| Draft { alphabet: it.alphabet.or(standard), ..it }));
         Ok(())
     }
 
     fn draft(
         &self,
-        line: u64,
         columns: &mut Columns,
-        values: &[&str],
+        row: &[&str],
         rules: &RulesSpec,
     ) -> Result<Draft, String> {
-        if values.len() != columns.names.len() {
-            return Err(format!(
-                "the row has {} fields, not {}",
-                values.len(),
-                columns.names.len()
-            ));
+        if row.len() != columns.names.len() {
+            return Err(format!("the row has {} fields, not {}", row.len(), columns.names.len()));
         }
-        let (options, texts) =
-            (&self.sink.options, values.iter().map(|value| content(value)).collect_vec());
+        let texts = row.iter().map(|value| content(value)).collect_vec();
         let texts = texts.iter().map(|text| &**text).collect_vec();
-        let mut draft = fields::draft(line, self.frame, columns, &texts, rules, options)?
-            .ok_or_else(|| match &options.column {
-                Some(column) => format!("no puzzle found under the key {}", quoted(column)),
-                None => "no puzzle found in this JSON value".into(),
-            })?;
-        draft.original.iter_mut().for_each(|original| {
-            original.values = values.iter().map(|&value| value.into()).collect()
-        });
-        Ok(draft)
+        let mut draft = columns.draft(self.frame, &texts, &self.sink.options)?;
+        let kept = draft.original.iter_mut().flat_map(|original| &mut original.values);
+        kept.zip(row).for_each(|(kept, &raw)| raw.clone_into(kept));
+        under(rules, draft)
     }
+}
+
+/// A record under the rules of the objects around it.
+fn under(outer: &RulesSpec, mut draft: Draft) -> Result<Draft, String> {
+    if *outer != RulesSpec::default() {
+        draft.original.iter_mut().for_each(|original| original.has_outer_rules = true);
+        draft.rules = outer.clone().merged(&draft.rules)?;
+    }
+    Ok(draft)
 }
 
 /// Whether a value is a puzzle, sound or damaged, or has one somewhere in it.
 fn holds_records(value: &str, options: &ReadOptions) -> bool {
-    let text = content(value);
-    let is_board = || {
-        board_in(&text).is_some_and(|board| {
-            board.is_whole() || board.cell_count > 64 || (board.flaw.is_some() && value.len() > 32)
-        })
+    if board(value).is_some_and(|board| board.is_meant() && value.len() >= 18) {
+        return true;
+    }
+    let Ok(inner) = entries(value) else {
+        let link = setters::read(&content(value), &options.skip_fields);
+        return link.is_some_and(|link| link.is_ok() || value.len() > 100);
     };
-    is_board()
-        || match entries(value) {
-            Ok(inner) => holds_any(&inner, options),
-            Err(_) => {
-                text.len() > 16
-                    && setters::read(&text, &options.skip_fields)
-                        .is_some_and(|read| read.is_ok() || text.len() > 100)
-            }
-        }
-}
-
-fn holds_any(inner: &Entries, options: &ReadOptions) -> bool {
-    let is_cell = |(key, value): &&(std::borrow::Cow<str>, &str)| {
-        key.ends_with(char::is_numeric) && value.len() < 5
-    };
-    let holds = |(key, value): &(std::borrow::Cow<str>, &str)| match Role::of(key, options) {
+    let holds = |(key, value): &Entry| match Role::of(key, None, options) {
         Role::Puzzle if value.starts_with('"') => true,
         role => role <= Role::Other && holds_records(value, options),
     };
-    is_document(inner)
+    let cells =
+        inner.iter().filter(|it| it.0.ends_with(char::is_numeric) && it.1.len() < 5).count();
+    is_document(&inner)
         || inner.iter().any(holds)
-        || (inner.iter().filter(is_cell).count() >= 81
-            && !inner.iter().all(|(key, _)| is_number(key)))
-        || inner.len() == 81 && inner.iter().all(|entry| is_cell(&entry))
-}
-
-fn is_document(object: &Entries) -> bool {
-    object.iter().any(|(key, value)| key == "grid" && setters::fpuzzles::is_grid(value))
+        || (cells >= 81 && (is_square(cells) || cells == 162))
 }

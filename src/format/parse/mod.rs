@@ -1,11 +1,27 @@
 //! The third step: a parser for each format.
 
-pub mod block;
-pub mod clues;
+mod block;
 pub mod comment;
-pub mod data_frame;
+mod data_frame;
 pub mod json;
 pub mod line;
 pub mod table;
 pub mod text;
+pub mod whole;
 pub mod xml;
+
+use super::draft::Sink;
+use crate::store::Text;
+
+/// Whether the input goes on. An error ends it.
+pub type Step = std::io::Result<bool>;
+
+pub trait Parser: Send {
+    /// Reads a line, a row, a value or a tag.
+    fn step(&mut self, sink: &mut Sink) -> Step;
+
+    fn source(&mut self) -> &mut Text;
+
+    /// Hands in what is still held.
+    fn finish(&mut self, _: &mut Sink) {}
+}

@@ -1,22 +1,18 @@
 //! Tables with a record in each row: CSV with any usual separator.
 
 use std::io::{self, Read};
-use std::sync::Arc;
 
 use csv::{ReaderBuilder, StringRecord};
 use itertools::Itertools;
 
 use super::comment::{heed, is_comment, is_remark};
 use super::line::{board_words, check_length, measure};
-use crate::format::draft::columns::Columns;
-use crate::format::draft::fields;
-use crate::format::draft::keys::Role;
-use crate::format::draft::sink::Sink;
-use crate::format::error::{ReadError, quoted};
-use crate::format::limits;
+use super::{Parser, Step};
+use crate::format::draft::{Columns, Role, Sink};
+use crate::format::escape::unguarded;
 use crate::format::record::Frame;
-use crate::format::source::Source;
-use crate::model::RulesSpec;
+use crate::notation::{FIELDS, TOO_WIDE};
+use crate::store::Text;
 
 /// A quote that stays open for this many bytes was never meant as one.
 const LONGEST_QUOTE: usize = 1 << 20;
@@ -27,18 +23,17 @@ fn csv_reader<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
 
 /// The trimmed fields of one line.
 pub fn split(line: &str, separator: u8) -> Vec<String> {
-    let row =
-        csv_reader(line.as_bytes(), separator).into_records().flatten().next().unwrap_or_default();
-    values(&row, separator).map(|field| field.trim().to_owned()).collect()
+    let row = csv_reader(line.as_bytes(), separator).into_records().flatten().next();
+    fields(&row.unwrap_or_default(), separator).map(|field| field.trim().into()).collect()
 }
 
-fn values(row: &StringRecord, separator: u8) -> impl Iterator<Item = &str> {
+fn fields(row: &StringRecord, separator: u8) -> impl Iterator<Item = &str> {
     row.iter().filter(move |field| separator != b' ' || !field.is_empty())
 }
 
 /// Gives the CSV parser no more than the line that it needs, so that comments stay out of its sight.
-pub struct Feed {
-    pub source: Source,
+struct Feed {
+    source: Text,
     /// How much of the window it has had.
     given: usize,
     is_unclosed: bool,
@@ -46,160 +41,109 @@ pub struct Feed {
 
 impl Read for Feed {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let end =
-            self.source.line_end(self.given).map_err(|error| io::Error::other(error.cause))?;
-        let is_runaway =
-            self.given > LONGEST_QUOTE && self.source.window()[..self.given].ends_with('\n');
-        let Some(end) = end.filter(|_| !is_runaway) else {
-            self.is_unclosed = true;
-            return (&b"\"\n"[..]).read(buffer);
-        };
-        let count = (&self.source.window().as_bytes()[self.given..=end]).read(buffer)?;
+        let (end, window) = (self.source.line_end(self.given)?, self.source.window().as_bytes());
+        let end = end.filter(|_| self.given <= LONGEST_QUOTE || window[self.given - 1] != b'\n');
+        self.is_unclosed = end.is_none();
+        let count = end.map_or(&b"\"\n"[..], |end| &window[self.given..=end]).read(buffer)?;
         self.given += count;
         Ok(count)
     }
 }
 
 pub struct Table {
-    pub csv: csv::Reader<Feed>,
+    csv: csv::Reader<Feed>,
     row: StringRecord,
     separator: u8,
     /// Their names are empty if there is no header.
     columns: Columns,
-    has_header: bool,
 }
 
-impl Table {
-    /// `source` starts after the header.
-    pub fn new(source: Source, separator: u8, columns: Columns) -> Self {
-        let csv = csv_reader(Feed { source, given: 0, is_unclosed: false }, separator);
-        let has_header = columns.names.iter().any(|name| !name.is_empty());
-        Self { csv, row: StringRecord::new(), separator, columns, has_header }
-    }
-
-    /// Reads a row or a comment. Tells whether there was one.
-    pub fn step(&mut self, sink: &mut Sink) -> Result<bool, ReadError> {
-        let source = &mut self.csv.get_mut().source;
+impl Parser for Table {
+    fn step(&mut self, sink: &mut Sink) -> Step {
+        let (source, separator) = (&mut self.csv.get_mut().source, char::from(self.separator));
         let Some(end) = source.line_end(0)? else { return Ok(false) };
-        let (line, text, separator) =
-            (source.line, &source.window()[..end], char::from(self.separator));
+        let (line, text) = (source.line, source.window()[..end].trim_start_matches('\u{feff}'));
         // A first column of names may hold one such as `#12`.
-        let is_named = matches!(self.columns.list[0].role, Role::Name | Role::Id)
-            && text
-                .strip_prefix('#')
-                .is_some_and(|rest| !rest.starts_with(' ') && rest.contains(separator));
-        if text.trim_start_matches('\u{feff}').trim().is_empty()
-            || is_remark(text)
-            || (is_comment(text) && !is_named)
-        {
-            is_comment(text).then(|| heed(line, text, sink));
+        let has_names = matches!(self.columns.list[0].role, Role::Name | Role::Id);
+        let is_named = has_names && text.starts_with('#') && !text.starts_with("# ");
+        let is_aside = is_comment(text) && !(is_named && text.contains(separator));
+        if is_aside || text.trim().is_empty() || is_remark(text) {
+            is_aside.then(|| heed(line, text, sink));
             source.pass(end + 1);
             return Ok(true);
+        } else if end > FIELDS && text.matches(separator).count() >= FIELDS {
+            return Err(io::Error::other(TOO_WIDE));
         }
-        if end > limits::FIELDS && text.matches(separator).count() >= limits::FIELDS {
-            return Err(ReadError::at(line, limits::too_many_fields()));
-        }
-        if sink.line_length.is_none() {
-            measure(source.lines(), sink);
-        }
-        self.csv.read_record(&mut self.row).map_err(|cause| ReadError::at(line, cause))?;
+        measure(source.window(), sink);
+        self.csv.read_record(&mut self.row)?;
         let Feed { source, given, is_unclosed } = self.csv.get_mut();
         // A stray quote takes the rows after it into its field.
-        let is_row = |text: &str| {
-            text.matches(separator).count() + 1 >= self.columns.names.len()
-                && !board_words(text).is_empty()
-        };
-        let has_rows =
-            *given > end + 1 && self.row.iter().any(|field| field.lines().skip(1).any(is_row));
-        let (length, is_unclosed) =
-            (std::mem::take(given), std::mem::take(is_unclosed) || has_rows);
-        source.pass(if is_unclosed { end + 1 } else { length });
-        if is_unclosed {
-            sink.offer(line, Err("a quote opens here and is never closed".into()));
-        } else {
-            self.offer_row(line, sink);
+        let is_wide = |text: &&str| text.split(separator).count() >= self.columns.names.len();
+        let mut taken = self.row.iter().flat_map(|field| field.lines().skip(1)).filter(is_wide);
+        let is_stray =
+            *is_unclosed || (*given > end + 1 && taken.any(|it| !board_words(it).is_empty()));
+        source.pass(if is_stray { end + 1 } else { *given });
+        *given = 0;
+        match is_stray {
+            true => sink.refuse(line, "a quote opens here and is never closed"),
+            false => self.offer_row(line, sink),
         }
         Ok(true)
     }
 
+    fn source(&mut self) -> &mut Text {
+        &mut self.csv.get_mut().source
+    }
+}
+
+impl Table {
+    /// `source` starts after the header.
+    pub fn new(source: Text, separator: u8, columns: Columns) -> Self {
+        let csv = csv_reader(Feed { source, given: 0, is_unclosed: false }, separator);
+        Self { csv, row: StringRecord::new(), separator, columns }
+    }
+
     fn offer_row(&mut self, line: u64, sink: &mut Sink) {
-        let Self { row, separator, columns, has_header, .. } = self;
-        let mut values = values(row, *separator).map(unguarded).collect_vec();
+        let (separator, Self { row, columns, .. }) = (self.separator, self);
+        let mut values = fields(row, separator).map(unguarded).collect_vec();
         let (count, width) = (values.len(), columns.names.len());
+        let has_more = values.iter().skip(width).any(|value| !value.trim().is_empty());
         if is_padding(&values, columns) {
             return;
-        }
-        let has_more = values.iter().skip(width).any(|value| !value.trim().is_empty());
-        if columns.has_cells() && (count < width || has_more) {
-            return sink.offer(line, Err(format!("the row has {count} fields, not {width}")));
-        }
-        if has_more {
-            let unnamed = Columns::named(vec![String::new(); count].into(), &sink.options);
-            columns.list.extend(unnamed.list.into_iter().skip(width));
-            columns.names =
-                columns.names.iter().cloned().pad_using(count, |_| String::new()).collect();
+        } else if columns.has_cells() && (count < width || has_more) {
+            return sink.refuse(line, format!("the row has {count} fields, not {width}"));
+        } else if has_more {
+            columns.list.extend(Columns::named(vec![""; count], &sink.options).list.drain(width..));
+            columns.names = columns.names.iter().cloned().pad_using(count, |_| "".into()).collect();
         }
         values.resize(columns.names.len(), "");
-        let frame = Frame::Table { separator: *separator, has_header: *has_header };
-        let found =
-            fields::draft(line, frame, columns, &values, &RulesSpec::default(), &sink.options);
-        if !matches!(&found, Ok(Some(draft)) if draft.board.is_whole()) && *has_header {
+        let mut draft = columns.draft(Frame::Table(separator), &values, &sink.options);
+        if !draft.as_ref().is_ok_and(|draft| draft.board.is_whole()) {
             // Tables that were joined keep their headers.
-            let names: Arc<[String]> = values
-                .iter()
-                .map(|name| name.trim().trim_start_matches('\u{feff}').into())
-                .collect();
-            let header = Columns::named(names, &sink.options);
-            let is_new = header.has(|role| role == Role::Puzzle)
-                && header.names.iter().all(|name| !name.starts_with(char::is_numeric));
-            if is_new || header.names == columns.names {
-                *columns = header;
-                return;
+            let names = values.iter().map(|name| name.trim().trim_start_matches('\u{feff}'));
+            let header = Columns::named(names.clone(), &sink.options);
+            let is_words = names.clone().all(|name| !name.starts_with(char::is_numeric));
+            if (is_words && header.has(|it| it == Role::Puzzle)) || header.names == columns.names {
+                return *columns = header;
             }
         }
-        let mut draft = found.and_then(|found| {
-            found.ok_or_else(|| match &sink.options.column {
-                Some(column) => format!("there is no column {}", quoted(column)),
-                None => "the row holds no puzzle".into(),
-            })
-        });
-        // A table with a column for the rules may well mix sizes.
-        let may_be_cut = !columns.has(|role| matches!(role, Role::Rules | Role::Size));
-        draft.iter_mut().for_each(|draft| check_length(draft, may_be_cut, sink));
-        let originals = draft.iter_mut().flat_map(|draft| &mut draft.original);
-        for original in originals {
-            original
-                .values
-                .iter_mut()
-                .zip(self::values(row, *separator))
-                .for_each(|(kept, raw)| raw.clone_into(kept));
+        if let Ok(draft) = &mut draft {
+            // A table with a column for the rules may well mix sizes.
+            check_length(draft, !columns.has(|it| matches!(it, Role::Rules | Role::Size)), sink);
+            let kept = draft.original.iter_mut().flat_map(|original| &mut original.values);
+            kept.zip(fields(row, separator)).for_each(|(kept, raw)| raw.clone_into(kept));
         }
         sink.offer(line, draft);
     }
 }
 
-/// Whether a row is no record: it is empty, a rule, a sum, or has only a remark in a column of its own.
+/// Whether a row is no record: it is empty, a rule, a sum, or only a remark in a column of its own.
 fn is_padding(values: &[&str], columns: &Columns) -> bool {
-    let is_remark = |place: usize| {
-        let is_other = || {
-            columns.list.iter().any(|column| {
-                column.places == [place] && matches!(column.role, Role::Other | Role::Plain)
-            })
-        };
-        values[place].trim_matches([' ', '\t', '-', ':']).is_empty()
-            || (place > 0 && values[place].len() < 16 && is_other())
+    let role = |at| columns.list.iter().find(|it| it.places == [at]).map(|it| it.role);
+    let is_remark = |at| at > 0 && matches!(role(at), Some(Role::Other | Role::Plain));
+    let is_idle = |(at, value): (usize, &&str)| {
+        value.trim_matches([' ', '\t', '-', ':']).is_empty() || (value.len() < 16 && is_remark(at))
     };
-    let is_sum = values[0].trim().eq_ignore_ascii_case("total")
-        && values.iter().all(|value| board_words(value).is_empty());
-    is_sum || (0..values.len()).all(is_remark)
-}
-
-/// Whether a spreadsheet would take a field for a formula, or for the guard against one.
-pub fn needs_guard(field: &str) -> bool {
-    field.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
-}
-
-/// A field without the `'` that keeps a spreadsheet from running it.
-fn unguarded(field: &str) -> &str {
-    field.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(field)
+    let is_sum = values.first().is_some_and(|first| first.trim().eq_ignore_ascii_case("total"));
+    values.iter().enumerate().all(is_idle) || (is_sum && board_words(&values.join(" ")).is_empty())
 }

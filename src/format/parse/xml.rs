@@ -1,65 +1,54 @@
 //! The XML of OpenSudoku: a `game` element for each puzzle, with the board in its `data`.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Error, Read};
 
 use itertools::Itertools;
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::format::draft::columns::Columns;
-use crate::format::draft::fields;
-use crate::format::draft::sink::{Draft, Sink};
-use crate::format::error::{ReadError, quoted};
-use crate::format::limits;
+use super::{Parser, Step};
+use crate::format::ReadOptions;
+use crate::format::draft::{Columns, Draft, Sink};
 use crate::format::record::Frame;
-use crate::format::source::Source;
-use crate::model::RulesSpec;
+use crate::notation::{FIELDS, NESTING, TOO_DEEP, TOO_WIDE, quoted};
+use crate::store::Text;
 
-pub struct Xml {
-    pub reader: quick_xml::Reader<Feed>,
-    buffer: Vec<u8>,
-    depth: usize,
-}
+/// The parser, and the elements that are open.
+pub struct Xml(quick_xml::Reader<Feed>, usize);
 
 impl Xml {
-    pub fn new(source: Source) -> Self {
-        Self {
-            reader: quick_xml::Reader::from_reader(Feed(source, 0)),
-            buffer: Vec::new(),
-            depth: 0,
-        }
+    pub fn new(source: Text) -> Self {
+        Self(quick_xml::Reader::from_reader(Feed(source, 0)), 0)
     }
+}
 
-    /// Reads one tag or one stretch of text. Tells whether there was one.
-    pub fn step(&mut self, sink: &mut Sink) -> Result<bool, ReadError> {
-        let line = self.reader.get_ref().0.line;
-        self.buffer.clear();
-        let event = self.reader.read_event_into(&mut self.buffer).map_err(|error| match error {
-            quick_xml::Error::Io(cause) => ReadError::at(line, cause),
-            error => ReadError::at(line, invalid(error)),
+impl Parser for Xml {
+    fn step(&mut self, sink: &mut Sink) -> Step {
+        let (line, mut buffer) = (self.source().line, Vec::new());
+        let event = self.0.read_event_into(&mut buffer).map_err(|error| match error {
+            quick_xml::Error::Io(cause) => Error::other(cause),
+            error => Error::other(invalid(error)),
         })?;
-        match &event {
-            Event::Start(tag) | Event::Empty(tag) => {
-                let name = tag.local_name().as_ref().to_ascii_lowercase();
-                if self.depth == 0 && name != "opensudoku" {
-                    let cause = format!("the XML holds {}, not OpenSudoku puzzles", quoted(&name));
-                    return Err(ReadError::of_all(cause));
-                }
-                if name == "game" {
-                    sink.offer(line, game(line, tag, sink));
-                }
-                self.depth += usize::from(matches!(event, Event::Start(_)));
-                if self.depth > limits::NESTING {
-                    return Err(ReadError::at(line, limits::nested_too_deeply()));
-                }
+        if let Event::Start(tag) | Event::Empty(tag) = &event {
+            let name = tag.local_name().as_ref().to_ascii_lowercase();
+            if self.1 == 0 && name != "opensudoku" {
+                Err(Error::other(format!("the XML holds {}, not OpenSudoku", quoted(&name))))?;
+            } else if name == "game" {
+                sink.offer(line, game(tag, sink.options.clone()));
             }
-            Event::End(_) => self.depth = self.depth.saturating_sub(1),
-            Event::Eof if self.depth > 0 => {
-                return Err(ReadError::of_all("the XML is cut off before its end"));
-            }
+        }
+        match event {
+            Event::Start(_) if self.1 == NESTING => Err(Error::other(TOO_DEEP))?,
+            Event::Eof if self.1 > 0 => Err(Error::other("the XML is cut off before its end"))?,
+            Event::Start(_) => self.1 += 1,
+            Event::End(_) => self.1 = self.1.saturating_sub(1),
             _ => {}
         }
         Ok(event != Event::Eof)
+    }
+
+    fn source(&mut self) -> &mut Text {
+        &mut self.0.get_mut().0
     }
 }
 
@@ -67,56 +56,44 @@ fn invalid(error: impl std::fmt::Display) -> String {
     format!("this is not valid XML: {error}")
 }
 
-fn game(line: u64, tag: &BytesStart, sink: &Sink) -> Result<Draft, String> {
+fn game(tag: &BytesStart, mut options: ReadOptions) -> Result<Draft, String> {
     let (mut names, mut values) = (Vec::new(), Vec::new());
     for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute.map_err(invalid)?;
         let value = attribute.normalized_value(XmlVersion::Explicit1_0).map_err(invalid)?;
-        let name = attribute.key.into_inner();
-        values.push(if name == "data" && value.contains('|') {
-            givens(&value)?.into()
-        } else {
-            value
-        });
-        names.push(name.to_owned());
-        if names.len() > limits::FIELDS {
-            return Err(limits::too_many_fields());
-        }
+        let is_saved = attribute.key.into_inner() == "data" && value.contains('|');
+        values.push(if is_saved { givens(&value)?.into() } else { value });
+        names.push(attribute.key.into_inner());
+        (names.len() <= FIELDS).then_some(()).ok_or(TOO_WIDE)?;
     }
-    let mut options = sink.options.clone();
-    // What else a game has is the player's: notes, a time and the moves to undo.
-    options.skip_fields.extend(["command_stack", "note"].map(String::from));
-    options.column.get_or_insert_with(|| "data".into());
-    let (mut columns, values) =
-        (Columns::named(names.into(), &options), values.iter().map(|value| &**value).collect_vec());
-    let found =
-        fields::draft(line, Frame::Xml, &mut columns, &values, &RulesSpec::default(), &options)?;
-    found.ok_or_else(|| "the game has no data".into())
+    // These are the player's: a note, and the moves to undo.
+    options.skip_fields.extend(["note", "command_stack"].map(String::from));
+    options.column.get_or_insert("data".into());
+    let values = values.iter().map(|value| &**value).collect_vec();
+    Columns::named(names, &options).draft(Frame::Xml, &values, &options)
 }
 
 /// A game in progress has some fields for each cell, as many as its version has: the first is the
 /// digit, and the last tells whether that may be edited, which a given may not.
 fn givens(data: &str) -> Result<String, &'static str> {
-    let fields =
-        data.split_whitespace().last().unwrap_or_default().split_terminator('|').collect_vec();
-    let cells = fields.chunks((fields.len() / 81).max(1));
+    let fields = data.split_whitespace().last().unwrap_or_default().split_terminator('|');
     let given = |cell: &[&str]| match cell {
         [digit, _, .., "0"] => digit.parse::<char>().ok(),
-        [_, _, .., "1"] => Some('0'),
-        _ => None,
+        _ => matches!(cell, [_, _, .., "1"]).then_some('0'),
     };
-    let givens = cells.map(given).collect::<Option<String>>().filter(|givens| givens.len() == 81);
-    givens.ok_or("the saved game is not in a layout that this release reads")
+    let fields = fields.collect_vec();
+    let givens: Option<String> = fields.chunks((fields.len() / 81).max(1)).map(given).collect();
+    givens
+        .filter(|givens| givens.len() == 81)
+        .ok_or("the saved game has a layout that is not known")
 }
 
-/// A source, and how many bytes of a character the XML parser has taken from it.
-pub struct Feed(pub Source, usize);
+/// A text, and how many bytes of a character the XML parser has taken from it.
+struct Feed(Text, usize);
 
 impl BufRead for Feed {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        while self.0.window().is_empty()
-            && self.0.fill().map_err(|error| io::Error::other(error.cause))?
-        {}
+        while self.0.window().is_empty() && self.0.fill()? {}
         Ok(&self.0.window().as_bytes()[self.1..])
     }
 

@@ -6,7 +6,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::*;
-use crate::format::limits;
+use crate::notation::FIELDS;
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
@@ -115,13 +115,11 @@ fn endless_inputs_end_at_a_named_limit() {
     assert!(end_of("", "[").contains("limit on nesting"));
     assert!(end_of("", "{\"a\":").contains("limit on nesting"));
     assert!(end_of("<opensudoku>", "<a>").contains("limit on nesting"));
-    assert!(end_of("<opensudoku>", "text").contains("limit on unpacked record size"));
+    let end = end_of("<opensudoku>", "text");
+    assert!(end.contains("limit on unpacked record size"), "{end}");
     assert!(end_of("", "\n").contains("limit on unpacked record size"));
     assert!(end_of("", "{}\n").contains("limit on unreadable records in a row"));
-    assert_reads(
-        format!("id,puzzle\n1,{PUZZLE}{}", ",".repeat(limits::FIELDS)),
-        &["limit on fields"],
-    );
+    assert_reads(format!("id,puzzle\n1,{PUZZLE}{}", ",".repeat(FIELDS)), &["limit on fields"]);
     assert_reads(format!("?load={}", "N".repeat((32 << 10) + 1)), &["limit on link length"]);
 }
 

@@ -1,11 +1,15 @@
 //! Tests of the reader, on boards written out from the example puzzle.
 
+mod damage;
 mod grids;
 mod hostile;
+mod kinds;
 mod lines;
 mod programs;
 mod records;
+mod rewriting;
 mod round_trips;
+mod setters;
 mod solutions;
 mod tables;
 

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::header::{alphabet_line, name_line};
-use crate::format::alphabet::{Alphabet, MAX_SYMBOL_SIZE};
-use crate::format::record::Record;
+use crate::format::Record;
+use crate::model::alphabet::{Alphabet, MAX_SYMBOL_SIZE};
 use crate::model::{BoxShape, Digit, Puzzle};
 
 /// A record as a framed grid, under the `#` lines for its name and alphabet. Its rules need a

@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::format::alphabet::Alphabet;
-use crate::format::escape::printable;
+use crate::format::{Alphabet, printable};
 use crate::model::Rules;
 
 /// The header that leaves the rules to the length of each line, as at the start of a file.

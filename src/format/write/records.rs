@@ -4,10 +4,7 @@ use std::io::{self, Write};
 
 use super::grid::{framed_grid, symbol};
 use super::header::{Standing, alphabet_line, needs_header};
-use crate::format::alphabet::Alphabet;
-use crate::format::escape::printable;
-use crate::format::parse::table::needs_guard;
-use crate::format::record::Record;
+use crate::format::{Alphabet, Record, escape::guarded, printable};
 use crate::model::Grid;
 use crate::picture::{self, Figure};
 use crate::setters::fpuzzles;
@@ -113,7 +110,7 @@ pub fn csv_row(record: &Record, solution: Option<Option<&Grid>>) -> String {
     let name = printable(record.name.as_deref().unwrap_or_default());
     let fields = [
         Some(board),
-        Some(if needs_guard(&name) { format!("'{name}") } else { name.into() }),
+        Some(guarded(&name)),
         Some(match needs_header(rules, puzzle.is_pencilmark()) {
             true => serde_json::json!(rules).to_string(),
             false => String::new(),

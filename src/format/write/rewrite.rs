@@ -3,15 +3,12 @@
 use std::io::{self, Write};
 
 use itertools::Itertools;
-use quick_xml::escape::escape;
 use serde_json::{Value, json};
 
-use super::grid::framed_grid;
-use super::header::{Standing, alphabet_line};
-use crate::format::alphabet::Alphabet;
-use crate::format::escape::printable;
-use crate::format::parse::table::needs_guard;
-use crate::format::record::{Frame, Original, Record};
+use super::header::Standing;
+use super::{alphabet_line, framed_grid};
+use crate::format::record::{Frame, Original};
+use crate::format::{Alphabet, Record, escape::guarded, printable};
 use crate::model::Puzzle;
 
 /// Writes records in the format in which they were read under
@@ -49,137 +46,72 @@ impl<W: Write> RecordWriter<W> {
     /// # Errors
     /// If writing fails, or the record has another format or other columns than the first.
     pub fn write(&mut self, record: &Record, added: &[(&str, Value)]) -> io::Result<()> {
-        let Record { puzzle, alphabet, name, .. } = record;
-        let Original { frame, names, mut values, places, has_outer_rules, is_replaced } =
-            match &record.original {
-                Some(original) => (**original).clone(),
-                None => {
-                    let pieces = [
-                        Some(alphabet.spell(puzzle)),
-                        name.as_ref().map(|name| format!(" # {}", printable(name))),
-                    ];
-                    *Original::new(
-                        Frame::Line,
-                        pieces.into_iter().flatten().collect(),
-                        [vec![0], vec![]],
-                    )
-                }
-            };
-        let solution = record.stated_solution().and_then(Result::ok).map(|grid| grid.to_puzzle());
-        let is_json = matches!(frame, Frame::Json { .. });
-        for (board, places) in
-            [Some(puzzle), solution.as_ref()].into_iter().zip(&places).filter(|_| is_replaced)
-        {
-            respell(board, *alphabet, places, &mut values, is_json);
-        }
-        let apart = solution.filter(|_| places[1].is_empty()).map(|grid| alphabet.spell(&grid));
-        let mut fields = names
-            .iter()
-            .cloned()
-            .pad_using(values.len(), |_| String::new())
-            .zip(values)
-            .collect_vec();
-        let mut added = added.to_vec();
-        if is_json {
-            added.extend(has_outer_rules.then(|| ("rules", json!(puzzle.rules()))));
-            added.extend(
-                apart.as_ref().filter(|_| names.is_empty()).map(|grid| ("solution", json!(grid))),
-            );
-            fields[0].0.extend((names.is_empty() && !added.is_empty()).then_some("puzzle"));
-        }
-        for (name, value) in &added {
-            let text = match value {
-                Value::String(text) if !is_json && needs_guard(text) => format!("'{text}"),
-                Value::String(text) if !is_json => text.clone(),
-                Value::Null if !is_json => String::new(),
-                value => value.to_string(),
-            };
-            match fields.iter_mut().find(|field| field.0 == *name) {
-                Some(field) => field.1 = text,
-                None => fields.push((name.to_string(), text)),
-            }
-        }
-
-        let is_table = matches!(frame, Frame::Table { .. });
-        let columns = fields.iter().filter(|_| is_table).map(|field| field.0.clone()).collect_vec();
-        let shape = (if frame == Frame::Grid { Frame::Line } else { frame }, columns);
+        let (Record { puzzle, alphabet, .. }, size) = (record, record.puzzle.rules().size());
+        let (Original { frame, names, values, has_outer_rules, .. }, apart) =
+            updated(record, added);
+        let (is_table, is_text) =
+            (matches!(frame, Frame::Table(_)), matches!(frame, Frame::Line | Frame::Grid));
+        let shape = (
+            if is_text { Frame::Line } else { frame },
+            if is_table { names.to_vec() } else { vec![] },
+        );
         let (out, is_first) = (&mut self.out, self.first.is_none());
         if *self.first.get_or_insert_with(|| shape.clone()) != shape {
             return Err(io::Error::other(
-                "the records differ in their format or their columns, so one file cannot hold them",
+                "one file cannot hold records of other formats or columns",
             ));
+        } else if is_text || (is_table && has_outer_rules) {
+            self.standing.announce(&mut *out, puzzle.rules(), puzzle.is_pencilmark())?;
         }
-        if shape.0 == Frame::Line || (is_table && has_outer_rules) {
-            self.standing.announce(
-                &mut *out,
-                puzzle.rules(),
-                puzzle.is_pencilmark() && frame != Frame::Grid,
-            )?;
-        }
-        let pair = |(name, value): &(String, String)| format!("{name}={value}");
-        match frame {
-            Frame::Table { separator, has_header } => {
-                if is_first && has_header {
-                    write_row(out, shape.1.iter(), separator)?;
-                }
-                write_row(out, fields.iter().map(|field| &field.1), separator)?;
-            }
-            Frame::Json { is_list } => {
-                let start = if !is_list {
-                    ""
-                } else if is_first {
-                    "[\n"
-                } else {
-                    ",\n"
-                };
+        write!(out, "{}", if is_first { head(frame, &names) } else { String::new() })?;
+        let fields = names.iter().zip(&values);
+        let pairs =
+            fields.clone().filter(|it| !it.0.is_empty()).map(|(name, it)| format!(" {name}={it}"));
+        let text = match frame {
+            Frame::Table(separator) => row(&values, separator),
+            Frame::JsonLines | Frame::JsonList => {
                 let object =
-                    fields.iter().map(|(name, value)| format!("{}:{value}", json!(name))).join(",");
-                let text = if names.is_empty() && added.is_empty() {
-                    fields.remove(0).1
+                    fields.map(|(name, value)| format!("{}:{value}", json!(name))).join(",");
+                let value = if names[0].is_empty() && names.len() == 1 {
+                    values.concat()
                 } else {
                     format!("{{{object}}}")
                 };
-                write!(
-                    out,
-                    "{start}{}{}",
-                    text.lines().map(str::trim).join(""),
-                    if is_list { "" } else { "\n" }
-                )?;
+                let (start, end) = if frame == Frame::JsonLines {
+                    ("", "\n")
+                } else if is_first {
+                    ("\n", "")
+                } else {
+                    (",\n", "")
+                };
+                format!("{start}{}{end}", value.lines().map(str::trim).join(""))
             }
             Frame::Xml => {
-                let quoted = |value| escape(value).replace('\n', "&#10;");
-                let attributes = fields
-                    .iter()
-                    .map(|(name, value)| format!("{name}=\"{}\"", quoted(value)))
-                    .join(" ");
-                writeln!(
-                    out,
-                    "{}  <game {attributes}/>",
-                    if is_first { "<opensudoku>\n" } else { "" }
-                )?;
+                let escaped = |value| quick_xml::escape::escape(value).replace('\n', "&#10;");
+                format!(
+                    "  <game{}/>\n",
+                    fields.map(|(name, it)| format!(" {name}=\"{}\"", escaped(it))).join("")
+                )
             }
             Frame::Line => {
-                if !alphabet.is_evident(puzzle.rules().size(), alphabet.spell(puzzle).as_bytes()) {
-                    writeln!(out, "{}", alphabet_line(*alphabet, puzzle.rules().size()))?;
-                }
-                let (pieces, added) = fields.split_at(fields.len() - added.len());
-                let line = pieces.iter().map(|piece| &piece.1).join("");
+                let line = fields.filter(|field| field.0.is_empty()).map(|field| field.1).join("");
                 let (text, comment) =
-                    line.split_at(line.split('#').next().unwrap_or_default().trim_end().len());
-                writeln!(
-                    out,
-                    "{text}{}{comment}",
-                    added.iter().map(|field| format!(" {}", pair(field))).join("")
-                )?;
+                    line.split_at(line.split('#').next().unwrap_or("").trim_end().len());
+                let is_evident = alphabet.is_evident(size, alphabet.spell(puzzle).as_bytes());
+                let above =
+                    if is_evident { String::new() } else { alphabet_line(*alphabet, size) + "\n" };
+                format!("{above}{text}{}{comment}\n", { pairs }.join(""))
             }
-            Frame::Grid => {
-                fields.iter().try_for_each(|field| writeln!(out, "# {}", pair(field)))?;
-                write!(out, "{}{}", if is_first { "" } else { "\n" }, framed_grid(record))?;
-            }
-        }
-        apart
-            .filter(|_| shape.0 == Frame::Line)
-            .map_or(Ok(()), |grid| writeln!(out, "# solution: {grid}"))
+            Frame::Grid => pairs.map(|pair| format!("#{pair}\n")).join("") + &framed_grid(record),
+        };
+        write!(
+            out,
+            "{text}{}",
+            apart
+                .filter(|_| is_text)
+                .map(|grid| format!("# solution: {grid}\n"))
+                .unwrap_or_default()
+        )
     }
 
     /// The writer.
@@ -189,14 +121,9 @@ impl<W: Write> RecordWriter<W> {
 
     /// [`Self::finish`], which for want of any record writes an empty file like that of `record`.
     pub fn finish_like(mut self, record: &Record) -> io::Result<W> {
-        let original = record.original.as_deref().filter(|_| self.first.is_none());
-        match original.map(|original| (original.frame, &original.names)) {
-            Some((Frame::Table { separator, has_header: true }, names)) => {
-                write_row(&mut self.out, names.iter(), separator)?
-            }
-            Some((Frame::Json { is_list: true }, _)) => writeln!(self.out, "[]")?,
-            Some((Frame::Xml, _)) => writeln!(self.out, "<opensudoku/>")?,
-            _ => {}
+        if let (None, Some(original)) = (&self.first, &record.original) {
+            write!(self.out, "{}", head(original.frame, &original.names))?;
+            self.first = Some((original.frame, Vec::new()));
         }
         self.finish()
     }
@@ -204,7 +131,7 @@ impl<W: Write> RecordWriter<W> {
     /// Closes what the format has left open, and gives back the writer.
     pub fn finish(mut self) -> io::Result<W> {
         match self.first {
-            Some((Frame::Json { is_list: true }, _)) => writeln!(self.out, "\n]")?,
+            Some((Frame::JsonList, _)) => writeln!(self.out, "\n]")?,
             Some((Frame::Xml, _)) => writeln!(self.out, "</opensudoku>")?,
             _ => {}
         }
@@ -212,60 +139,89 @@ impl<W: Write> RecordWriter<W> {
     }
 }
 
-fn write_row<'a>(
-    out: &mut impl Write,
-    fields: impl Iterator<Item = &'a String>,
-    separator: u8,
-) -> io::Result<()> {
-    let field = |text: &String| {
-        let needs_quotes =
-            text.contains([char::from(separator), '"', '\n']) || text.starts_with('#');
-        if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.clone() }
-    };
-    writeln!(out, "{}", fields.map(field).join(&char::from(separator).to_string()))
+/// What stands above the first record.
+fn head(frame: Frame, names: &[String]) -> String {
+    match frame {
+        Frame::Table(by) if names.iter().any(|name| !name.is_empty()) => row(names, by),
+        Frame::JsonList => "[".into(),
+        Frame::Xml => "<opensudoku>\n".into(),
+        _ => String::new(),
+    }
 }
 
-/// Puts a board in the fields at some places, spelled as the one there is: in symbols with the same
+fn row(fields: &[String], separator: u8) -> String {
+    let separator = char::from(separator);
+    let field = |text: &String| match text.contains([separator, '"', '\n']) || text.starts_with('#')
+    {
+        true => format!("\"{}\"", text.replace('"', "\"\"")),
+        false => text.clone(),
+    };
+    fields.iter().map(field).join(&separator.to_string()) + "\n"
+}
+
+/// A record's fields with a name for each, its new boards and what is added; and its solution, if
+/// no field holds that.
+fn updated(record: &Record, added: &[(&str, Value)]) -> (Original, Option<String>) {
+    let Record { puzzle, alphabet, name, .. } = record;
+    let mut row = record.original.as_deref().cloned().unwrap_or_else(|| {
+        let name = name.as_ref().map(|name| format!(" # {}", printable(name))).unwrap_or_default();
+        Original { values: vec![alphabet.spell(puzzle), name], ..Original::default() }
+    });
+    let is_json = row.frame.is_json();
+    let solution = record.stated_solution().and_then(Result::ok).map(|grid| grid.to_puzzle());
+    for (board, places) in
+        [Some(puzzle), solution.as_ref()].into_iter().zip(&row.places).filter(|_| row.is_replaced)
+    {
+        for (&place, text) in places.iter().zip(respelled(board, *alphabet, places, &row.values)) {
+            let is_string =
+                row.values[place].starts_with('"') || (places.len() == 1 && !text.starts_with('['));
+            row.values[place] = if is_json && (is_string || text.is_empty()) {
+                json!(text).to_string()
+            } else {
+                text
+            };
+        }
+    }
+    let apart = solution.filter(|_| row.places[1].is_empty()).map(|grid| alphabet.spell(&grid));
+    let (mut names, mut added) = (row.names.to_vec(), added.to_vec());
+    added.extend((is_json && row.has_outer_rules).then(|| ("rules", json!(puzzle.rules()))));
+    added.extend(apart.iter().filter(|_| is_json).map(|grid| ("solution", json!(grid))));
+    let has_names =
+        names.iter().any(|name| !name.is_empty()) || !matches!(row.frame, Frame::Table(_));
+    names.resize(row.values.len(), if is_json && !added.is_empty() { "puzzle" } else { "" }.into());
+    for (name, value) in added {
+        let text = if is_json {
+            None
+        } else {
+            value.as_str().map(guarded).or(value.as_null().map(|()| "".into()))
+        };
+        let place = names.iter().position(|known| known == name).unwrap_or(names.len());
+        names.extend((place == names.len()).then(|| if has_names { name } else { "" }.into()));
+        row.values.resize(names.len(), String::new());
+        row.values[place] = text.unwrap_or_else(|| value.to_string());
+    }
+    (Original { names: names.into(), ..row }, apart)
+}
+
+/// A board for the fields at some places, spelled as the one there is: in symbols with the same
 /// blank, or in numbers, flat or in rows.
-fn respell(
+fn respelled(
     board: Option<&Puzzle>,
     alphabet: Alphabet,
     places: &[usize],
-    values: &mut [String],
-    is_json: bool,
-) {
-    let Some(board) = board else {
-        return places
-            .iter()
-            .for_each(|&place| values[place] = if is_json { "null" } else { "" }.into());
+    values: &[String],
+) -> Vec<String> {
+    let Some((board, &first)) = board.zip(places.first()) else {
+        return vec![String::new(); places.len()];
     };
-    match (places, board.givens().filter(|_| alphabet == Alphabet::Standard)) {
-        ([], _) => {}
-        (&[place], Some(givens)) if values[place].trim_start_matches('"').starts_with('[') => {
-            let has_rows = values[place].matches('[').count() > 1;
-            let array = if has_rows {
-                json!(givens.chunks(board.rules().size()).collect_vec())
-            } else {
-                json!(givens)
-            };
-            values[place] = if values[place].starts_with('"') {
-                format!("\"{array}\"")
-            } else {
-                array.to_string()
-            };
-        }
-        (&[place], _) => {
-            let has_zeros = values[place].contains('0')
-                && alphabet == Alphabet::Standard
-                && board.rules().size() <= 9;
-            let text = alphabet.spell(board).replace('.', if has_zeros { "0" } else { "." });
-            values[place] = if is_json { json!(text).to_string() } else { text };
-        }
-        (_, Some(givens)) => {
-            places.iter().zip(givens).for_each(|(&place, given)| values[place] = given.to_string())
-        }
-        _ => places.iter().zip(alphabet.spell(board).chars()).for_each(|(&place, symbol)| {
-            values[place] = if is_json { json!(symbol).to_string() } else { symbol.into() };
-        }),
+    let (old, size, is_standard) =
+        (&values[first], board.rules().size(), alphabet == Alphabet::Standard);
+    let blank = if old.contains('0') && is_standard && size <= 9 { "0" } else { "." };
+    match (board.givens().filter(|_| is_standard), old.matches('[').count()) {
+        (Some(givens), _) if places.len() > 1 => givens.iter().map(u8::to_string).collect(),
+        _ if places.len() > 1 => alphabet.spell(board).chars().map(String::from).collect(),
+        (Some(givens), 1) => vec![json!(givens).to_string()],
+        (Some(givens), 2..) => vec![json!(givens.chunks(size).collect_vec()).to_string()],
+        _ => vec![alphabet.spell(board).replace('.', blank)],
     }
 }

@@ -91,7 +91,9 @@ pub fn add(setting: &mut Setting, name: &str, arguments: &[&str]) -> Result<(), 
                 given.split_once('_').ok_or(format!("the given {given:?} has no digit"))?;
             setting.allow(item.cell(cell)?, digits.split('_'))
         }),
-        "AllDifferent" => item.cells(arguments).map(|cells| setting.add_region(cells.0)),
+        "AllDifferent" => {
+            item.cells(arguments).map(|cells| setting.add_region(cells.0.into_iter().unique()))
+        }
         _ => rules(item, arguments, setting.size())?
             .into_iter()
             .try_for_each(|rule| setting.add(rule)),
@@ -131,7 +133,17 @@ fn rules(item: Item, arguments: &[&str], size: usize) -> Result<Vec<Value>, Stri
         ("StrictXV", []) => json!({ "rule": "negative-xv" }),
         ("Cage", [sum, cells @ ..]) => {
             let sum = Some(item.number(sum)?).filter(|&sum| sum != 0);
-            json!({ "rule": "cage", "cells": item.cells(cells)?, "sum": sum })
+            let cells = item.cells(cells)?;
+            let distinct: Places = cells.iter().copied().unique().collect();
+            // A cell that is named twice counts twice in the sum.
+            if distinct.len() < cells.len() {
+                let total = sum.map(|sum| json!({ "rule": "sum", "cells": cells, "sum": sum }));
+                return Ok([json!({ "rule": "cage", "cells": distinct })]
+                    .into_iter()
+                    .chain(total)
+                    .collect());
+            }
+            json!({ "rule": "cage", "cells": cells, "sum": sum })
         }
         ("Sum", [sum, cells @ ..]) => {
             let (sum, factors) = sum.split_once("_=_").unwrap_or((sum, ""));

@@ -29,10 +29,9 @@ pub fn claims(text: &str) -> bool {
     let is_word = name.len() > 4
         && name.starts_with(char::is_uppercase)
         && name[1..].starts_with(char::is_lowercase);
-    let has_arguments = items[name.len()..].starts_with('~')
-        && items[name.len() + 1..].starts_with(char::is_alphanumeric);
-    name.bytes().all(|byte| byte.is_ascii_alphabetic())
-        && (is_word || has_arguments || items[name.len()..].starts_with("~-"))
+    let mut arguments = items.split('~').skip(1);
+    let has_arguments = arguments.next().is_some_and(|first| first.contains(char::is_alphanumeric));
+    name.bytes().all(|byte| byte.is_ascii_alphabetic()) && (is_word || has_arguments)
 }
 
 pub fn read(text: &str) -> Result<Setting, String> {
@@ -79,7 +78,8 @@ pub fn read(text: &str) -> Result<Setting, String> {
     }
     let has_diagonal = |slope| named("Diagonal").any(|item| item[1..] == [slope]);
     setting.set_diagonals(has_diagonal("1"), has_diagonal("-1"));
-    for item in &items {
+    // Givens come last, since they may lie in cells that only an unknown rule brings in.
+    for item in items.iter().sorted_by_key(|item| item[0].is_empty()) {
         match (item[0], &item[1..]) {
             ("Shape" | "NoBoxes" | "Jigsaw", _) | ("Diagonal", ["1" | "-1"]) => {}
             ("RegionSize", [cells]) if cells.parse() == Ok(size) => {}

@@ -26,7 +26,7 @@ pub struct RulesArgs {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     variant: Vec<VariantWord>,
 
-    /// A rules file, or a puzzle of f-puzzles, ISS, SumoCue or Solo whose rules are taken
+    /// A rules file, or a puzzle of f-puzzles, ISS, SudokuMaker, SumoCue or Solo whose rules are taken
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
 
@@ -108,7 +108,7 @@ pub struct InputArgs {
     #[arg(value_name = "INPUT", help_heading = "Arguments")]
     pub inputs: Vec<OsString>,
 
-    /// One of line, grid, pencilmarks, csv, json, opensudoku, solo, f-puzzles, iss and sumocue [default: from the content]
+    /// One of line, grid, pencilmarks, csv, json, opensudoku, solo, f-puzzles, iss, sumocue and sudokumaker [default: from the content]
     #[arg(long, value_name = "FORMAT", help_heading = "Input")]
     format: Option<Format>,
 

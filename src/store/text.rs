@@ -1,4 +1,4 @@
-//! The first step: bytes to text, in which every line ends with `\n`, the last one included.
+//! Bytes to text, in which every line ends with `\n`, the last one included.
 
 use std::io::{self, Cursor, Read};
 
@@ -6,11 +6,12 @@ use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr_iter};
 
-use super::error::ReadError;
-use super::limits;
-use crate::store::decompress;
+use super::decompress;
 
-pub type Bytes = Box<dyn Read + Send>;
+/// The most bytes in a line.
+const LINE_LENGTH: usize = 16 << 20;
+/// The most bytes in a record, counted with whatever was skipped on the way to it.
+const RECORD_SIZE: usize = 32 << 20;
 
 /// The first bytes of files that people take for text, and what to do about each.
 const NOT_TEXT: &[(&[u8], &str)] = &[
@@ -28,11 +29,12 @@ const NOT_TEXT: &[(&[u8], &str)] = &[
     (b"\xff\xfe\0\0", "UTF-32; save it as UTF-8"),
 ];
 
-/// A window on the text. A parser looks ahead in it, and passes what it has used.
-pub struct Source {
+/// A window on a text. A parser looks ahead in it, and passes what it has used.
+#[derive(Default)]
+pub struct Text {
     /// `None` after the end.
-    bytes: Option<Bytes>,
-    /// Room for one read, which starts with `held` bytes of a character that the last one split.
+    bytes: Option<Box<dyn Read + Send>>,
+    /// Room for one read, which starts with `held` bytes that may be a part of a character.
     chunk: Vec<u8>,
     held: usize,
     after_return: bool,
@@ -40,20 +42,18 @@ pub struct Source {
     text: String,
     start: usize,
     whole: usize,
-    /// The bytes read since the last record.
+    /// The bytes read since the last record. A parser sets it to 0.
     pub unclaimed: usize,
     /// The line on which the window starts.
     pub line: u64,
 }
 
-impl Source {
-    pub fn open(bytes: Bytes) -> Result<Self, ReadError> {
-        let mut bytes = decompress(bytes).map_err(ReadError::of_all)?;
-        let mut head = Vec::new();
-        bytes.by_ref().take(4).read_to_end(&mut head).map_err(ReadError::of_all)?;
+impl Text {
+    pub fn open(bytes: Box<dyn Read + Send>) -> io::Result<Self> {
+        let (mut bytes, mut head) = (decompress(bytes)?, Vec::new());
+        bytes.by_ref().take(4).read_to_end(&mut head)?;
         if let Some((_, what)) = NOT_TEXT.iter().find(|(magic, _)| head.starts_with(magic)) {
-            let cause = format!("this is a binary file, not text: it is {what}");
-            return Err(ReadError::of_all(cause));
+            return Err(io::Error::other(format!("this is a binary file, not text: it is {what}")));
         }
         let unmarked = match head[..] {
             [1..=255, 0, 1..=255, 0] => Some(UTF_16LE),
@@ -64,25 +64,18 @@ impl Source {
         let rest = bytes.take(if head.len() < 4 { 0 } else { u64::MAX });
         let mut decoder = DecodeReaderBytesBuilder::new();
         let decoder = decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
-        Ok(Self {
-            bytes: Some(Box::new(decoder.build(Cursor::new(head).chain(rest)))),
-            chunk: vec![0; 1 << 10],
-            held: 0,
-            after_return: false,
-            text: String::new(),
-            start: 0,
-            whole: 0,
-            unclaimed: 0,
-            line: 1,
-        })
+        let bytes = Box::new(decoder.build(Cursor::new(head).chain(rest)));
+        Ok(Self { bytes: Some(bytes), chunk: vec![0; 1 << 12], line: 1, ..Self::default() })
     }
 
     /// The unread text that is at hand.
+    #[inline]
     pub fn window(&self) -> &str {
         &self.text[self.start..]
     }
 
     /// The whole lines of the window.
+    #[inline]
     pub fn lines(&self) -> &str {
         &self.text[self.start..self.whole.max(self.start)]
     }
@@ -93,70 +86,66 @@ impl Source {
     }
 
     /// Brings the line that starts at `from` into the window, and gives the place of its `\n`.
-    pub fn line_end(&mut self, from: usize) -> Result<Option<usize>, ReadError> {
-        while self.lines().len() <= from && self.window().len() - from <= limits::LINE_LENGTH {
+    pub fn line_end(&mut self, from: usize) -> io::Result<Option<usize>> {
+        while self.lines().len() <= from && self.window().len() - from <= LINE_LENGTH {
             if !self.fill()? {
                 return Ok(None);
             }
         }
-        let length = memchr(b'\n', &self.window().as_bytes()[from..]);
-        let length = length.filter(|&length| length <= limits::LINE_LENGTH).ok_or_else(|| {
-            let limit = limits::LINE_LENGTH >> 20;
-            ReadError::at(
-                self.line,
-                format!("a line is over the limit on line length, {limit} MiB"),
-            )
-        })?;
-        Ok(Some(from + length))
+        match memchr(b'\n', &self.window().as_bytes()[from..]) {
+            Some(length @ ..=LINE_LENGTH) => Ok(Some(from + length)),
+            _ => Err(over("a line is over the limit on line length", LINE_LENGTH)),
+        }
     }
 
     /// Widens the window for a parser that then starts over: so much that its work stays linear.
-    pub fn widen(&mut self) -> Result<bool, ReadError> {
+    pub fn widen(&mut self) -> io::Result<bool> {
         let length = self.window().len();
-        let goal = if length < 1 << 16 { 0 } else { (2 * length).min(limits::RECORD_SIZE) };
+        let goal = if length < 1 << 16 { 0 } else { (2 * length).min(RECORD_SIZE) };
         while self.fill()? && self.window().len() < goal {}
         Ok(self.window().len() > length || self.bytes.is_some())
     }
 
     /// Reads once, unless the input has ended.
-    pub fn fill(&mut self) -> Result<bool, ReadError> {
+    pub fn fill(&mut self) -> io::Result<bool> {
         let Some(bytes) = &mut self.bytes else { return Ok(false) };
-        if self.unclaimed > limits::RECORD_SIZE {
-            return Err(ReadError::at(self.line, limits::record_too_large()));
+        if self.unclaimed > RECORD_SIZE {
+            return Err(over(
+                "no record ends within the limit on unpacked record size",
+                RECORD_SIZE,
+            ));
         }
         let count = match bytes.read(&mut self.chunk[self.held..]) {
             Err(cause) if cause.kind() == io::ErrorKind::Interrupted => return Ok(true),
-            read => read.map_err(|cause| ReadError::new("", Some(self.line), cause))?,
+            read => read?,
         };
         self.text.drain(..self.start);
         (self.whole, self.start) = (self.whole.saturating_sub(self.start), 0);
         self.unclaimed += count;
-        let (chunk, known) = (std::mem::take(&mut self.chunk), self.text.len());
-        let mut fresh = &chunk[..self.held + count];
-        while let Err(error) = str::from_utf8(fresh).map(|text| self.append(text)) {
-            let (valid, rest) = fresh.split_at(error.valid_up_to());
-            self.append(&String::from_utf8_lossy(valid));
-            fresh = rest;
-            // Bytes that are not UTF-8 are those of Western Windows.
-            let Some(length) = error.error_len().or((count == 0).then_some(1)) else { break };
-            self.append(&WINDOWS_1252.decode_without_bom_handling(&rest[..length]).0);
-            fresh = &rest[length..];
+        let (mut chunk, known, end) =
+            (std::mem::take(&mut self.chunk), self.text.len(), self.held + count);
+        self.held =
+            chunk[..end].iter().rev().take_while(|byte| count > 0 && !byte.is_ascii()).count();
+        match str::from_utf8(&chunk[..end - self.held]) {
+            Ok(text) => self.append(text),
+            // What is not UTF-8 is the code page of Western Windows.
+            Err(_) => chunk[..end - self.held].utf8_chunks().for_each(|part| {
+                self.append(part.valid());
+                self.append(&WINDOWS_1252.decode_without_bom_handling(part.invalid()).0);
+            }),
         }
-        let end = self.held + count;
-        self.held = if fresh.len() < 4 && str::from_utf8(fresh).is_err() { fresh.len() } else { 0 };
-        self.chunk = chunk;
-        self.chunk.copy_within(end - self.held..end, 0);
+        chunk.copy_within(end - self.held..end, 0);
         // Most inputs are small, so the reads grow.
-        self.chunk.resize(self.chunk.len().max(4 * end).min(1 << 17), 0);
+        chunk.resize(chunk.len().max((4 * count).min(1 << 16) + self.held + 1), 0);
+        self.chunk = chunk;
         if count == 0 {
             self.bytes = None;
-            self.text.extend((self.whole < self.text.len()).then_some('\n'));
+            self.text.extend((!self.text.is_empty() && !self.text.ends_with('\n')).then_some('\n'));
         }
         self.whole = self.text[known..].rfind('\n').map_or(self.whole, |at| known + at + 1);
-        let is_control = |byte: &u8| matches!(byte, 0..=8 | 14..=25 | 28..=31);
         let start = self.text.bytes().take(if self.line == 1 { 256 } else { 0 });
-        if start.filter(is_control).count() > 8 {
-            return Err(ReadError::of_all("this is a binary file, not text"));
+        if start.filter(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)).count() > 8 {
+            return Err(io::Error::other("this is a binary file, not text"));
         }
         Ok(self.text.len() > known || count > 0)
     }
@@ -172,4 +161,8 @@ impl Source {
             (text, self.after_return) = (&text[end + 1..], true);
         }
     }
+}
+
+fn over(what: &str, limit: usize) -> io::Error {
+    io::Error::other(format!("{what}, {} MiB", limit >> 20))
 }

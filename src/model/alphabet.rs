@@ -3,10 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::model::{UnknownName, named};
+use super::{UnknownName, named};
 
 /// The largest size at which a cell is one symbol.
-pub(super) const MAX_SYMBOL_SIZE: usize = 35;
+pub(crate) const MAX_SYMBOL_SIZE: usize = 35;
 
 /// The symbols that stand for the digits, in order. Letter case never matters.
 ///
@@ -80,7 +80,7 @@ impl Alphabet {
     }
 
     /// The digit that a symbol stands for, or 0 for a blank.
-    pub(super) fn value(self, size: usize, symbol: u8) -> Option<u8> {
+    pub(crate) fn value(self, size: usize, symbol: u8) -> Option<u8> {
         let first = rank(self.symbols()[0])?;
         match rank(symbol).and_then(|rank| rank.checked_sub(first)) {
             Some(index) if index < size => Some(index as u8 + 1),
@@ -89,7 +89,7 @@ impl Alphabet {
     }
 
     /// The alphabet of a board, unless its symbols leave that open.
-    pub(super) fn shown_by(size: usize, board: &[u8]) -> Option<Self> {
+    pub(crate) fn shown_by(size: usize, board: &[u8]) -> Option<Self> {
         let (mut seen, mut zeros, mut has_blank) = (0_u64, 0, false);
         for &symbol in board {
             match rank(symbol) {
@@ -122,7 +122,7 @@ impl Alphabet {
 /// Whether some symbols have blanks, if they are just digits up to `size` and either dots or zeros.
 /// Nearly every board is like that, and none such leaves its alphabet open at a size up to 9.
 #[inline]
-pub(super) fn plain_has_blanks(size: usize, symbols: &[u8]) -> Option<bool> {
+pub(crate) fn plain_has_blanks(size: usize, symbols: &[u8]) -> Option<bool> {
     // No early exit, so that this vectorises.
     let (mut strays, mut dots, mut zeros) = (size > 9, false, false);
     for &symbol in symbols {
@@ -135,25 +135,25 @@ pub(super) fn plain_has_blanks(size: usize, symbols: &[u8]) -> Option<bool> {
 
 /// The digit of a symbol that [`plain_has_blanks`] accepts.
 #[inline]
-pub(super) fn plain_value(symbol: u8) -> u8 {
+pub(crate) fn plain_value(symbol: u8) -> u8 {
     symbol.saturating_sub(b'0')
 }
 
 /// A symbol's place in 0-9 then A-Z.
 #[inline]
-pub(super) fn rank(symbol: u8) -> Option<usize> {
+pub(crate) fn rank(symbol: u8) -> Option<usize> {
     char::from(symbol).to_digit(36).map(|rank| rank as usize)
 }
 
 /// Whether a symbol is a blank in every alphabet.
 #[inline]
-pub(super) fn is_blank(symbol: u8) -> bool {
+pub(crate) fn is_blank(symbol: u8) -> bool {
     matches!(symbol, b'.' | b'_' | b'*' | b'-' | b'?')
 }
 
 /// `x` is a blank on boards too small for it to be a digit.
 #[inline]
-pub(super) fn is_blank_letter(size: usize, symbol: u8) -> bool {
+pub(crate) fn is_blank_letter(size: usize, symbol: u8) -> bool {
     size <= 16 && symbol.eq_ignore_ascii_case(&b'x')
 }
 

@@ -1,0 +1,28 @@
+//! The one tolerant parser of boards: cells among spaces, commas, frames and brackets.
+//! It knows nothing of files, records or rules in words, which are the business of `format`.
+
+mod board;
+mod grid;
+mod limits;
+pub mod literal;
+mod row;
+mod tidy;
+mod values;
+
+pub use board::{Board, Leaning, is_board_word, is_number, is_square, plain_cell, usual};
+pub use grid::{Grids, board_in, counts_up, grids, tighten};
+pub use limits::{FIELDS, NESTING, TOO_DEEP, TOO_WIDE, clipped, quoted};
+pub use row::{Layout, Row, span};
+pub use tidy::tidy;
+pub use values::{Misread, Reading};
+
+/// A regular expression, compiled once.
+macro_rules! pattern {
+    ($pattern:expr) => {{
+        use {regex_lite::Regex, std::sync::LazyLock};
+        static REGEX: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new($pattern).expect("it is valid"));
+        &*REGEX
+    }};
+}
+pub(crate) use pattern;
