@@ -2,8 +2,6 @@
 //!
 //! They differ only in their brackets, their separators and the names of the calls around them.
 
-use itertools::Itertools;
-
 use super::board::{Board, Leaning, is_board_word, is_square, plain_cell, usual};
 use super::limits::{FIELDS, NESTING, TOO_DEEP, TOO_WIDE, quoted};
 use super::tidy;
