@@ -16,6 +16,8 @@ mod propagators;
 mod question;
 mod solvers;
 #[cfg(test)]
+mod testing;
+#[cfg(test)]
 mod tests;
 mod word;
 

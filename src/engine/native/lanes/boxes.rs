@@ -7,7 +7,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::guess::spare_digits;
+use super::crowding::spare_digits;
 use super::layout::Tiling;
 use super::vector::{LaneRow, Part, Sheet, Vector};
 

@@ -5,12 +5,10 @@
 
 use fearless_simd::prelude::*;
 
+use super::crowding::{CROWDING_BITS, MAX_CROWDING};
 use super::layout::LaneRegions;
 use super::vector::{Part, Sheet, Vector};
 use super::{boxes, regions};
-
-const CROWDING_BITS: u32 = 11;
-pub(super) const MAX_CROWDING: u16 = (1 << CROWDING_BITS) - 1;
 
 /// A bit for each lane of one vector, and the cell of each lane's guess.
 pub(super) struct Outlook<S: Simd> {
@@ -19,12 +17,6 @@ pub(super) struct Outlook<S: Simd> {
     /// No cell has two digits.
     pub filled: u32,
     pub cell: Vector<S>,
-}
-
-/// What a cell adds to the crowding of its regions.
-#[inline(always)]
-pub(super) fn spare_digits<S: Simd>(digits: Vector<S>) -> Vector<S> {
-    digits.count_ones().saturating_sub(3)
 }
 
 #[inline(always)]

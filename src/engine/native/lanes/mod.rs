@@ -9,6 +9,7 @@
 //! whatever shares the vector with it and whichever instructions run.
 
 mod boxes;
+mod crowding;
 mod guess;
 mod layout;
 mod regions;

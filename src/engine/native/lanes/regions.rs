@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::guess::{MAX_CROWDING, spare_digits};
+use super::crowding::{MAX_CROWDING, spare_digits};
 use super::layout::LaneRegions;
 use super::vector::{Part, Sheet, Vector};
 

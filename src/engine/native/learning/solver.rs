@@ -113,3 +113,59 @@ impl<W: Word> Solver<W> {
         true
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+    use rand::RngExt;
+    use rand::seq::IteratorRandom;
+
+    use super::super::Learner;
+    use super::super::literal::Literal;
+    use super::*;
+    use crate::engine::native::network::Network;
+    use crate::engine::native::question::Start;
+    use crate::engine::native::testing::constrained;
+    use crate::model::{Budget, Grid};
+    use crate::testing::{random_grid, random_puzzle, rng, rules, solutions};
+
+    #[test]
+    fn each_reason_came_first_and_forces_its_literal_in_every_solution() {
+        let (rng, mut explained) = (&mut rng(1), 0);
+        for _ in 0..150 {
+            let grid = constrained(&random_grid(&rules(6, &[]), rng), 6, rng);
+            let puzzle = random_puzzle(&grid, 4, rng);
+            let all = solutions(&puzzle);
+            let network = Network::of(grid.rules(), &Budget::unlimited()).unwrap();
+            let learner = &mut Learner::<u32>::new(&network);
+            assert!(learner.begin(Start::of(&puzzle)));
+            let solver = &mut learner.solver;
+            let mut outcome = solver.propagate();
+            while outcome.is_ok() {
+                let ways = 0..solver.cover.placements.len() as u32;
+                let Some(way) = ways.filter(|&way| solver.trail.is_open(way)).choose(rng) else { break };
+                let decision = if rng.random() { Literal::taken(way) } else { Literal::ruled_out(way) };
+                solver.trail.decide(&solver.cover, decision);
+                outcome = solver.propagate();
+            }
+            let Solver { cover, trail, theory, .. } = solver;
+            let holds_in = |grid: &Grid, literal: Literal| {
+                let (cell, digit) = cover.placements[literal.way()];
+                (grid.digit(cell).get() == digit) == literal.is_taken()
+            };
+            let implied = trail.literals.iter().map(|&lit| (trail.origins[lit.way()].1, Some(lit)));
+            let inferences = implied.chain(outcome.err().map(|conflict| (conflict, None)));
+            let decided = trail.decisions.first().copied().unwrap_or(usize::MAX);
+            for (place, (reason, literal)) in inferences.enumerate().skip(decided) {
+                let Reason::Propagator(inference) = reason else { continue };
+                let causes = theory.causes(cover, trail, inference, literal.map(Literal::way));
+                assert!(causes.iter().all(|cause| trail.literals[..place].contains(cause)));
+                let fitting = all.iter().filter(|grid| causes.iter().all(|&cause| holds_in(grid, cause)));
+                let keeps = |grid| literal.is_some_and(|literal| holds_in(grid, literal));
+                assert_eq!(fitting.filter(|grid| !keeps(grid)).collect_vec(), [] as [&Grid; 0]);
+                explained += 1;
+            }
+        }
+        assert!(explained > 500, "{explained}");
+    }
+}

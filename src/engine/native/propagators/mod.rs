@@ -6,6 +6,8 @@ mod propagator;
 mod required;
 mod sum;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use itertools::Itertools;
 
