@@ -30,6 +30,15 @@ impl Lists {
         self.starts.len() - 1
     }
 
+    pub(super) fn item_count(&self) -> usize {
+        self.items.len()
+    }
+
+    #[inline]
+    pub(super) fn iter(&self) -> impl Iterator<Item = &[u32]> {
+        self.starts.windows(2).map(|ends| &self.items[ends[0] as usize..ends[1] as usize])
+    }
+
     /// Makes list `i` hold each `j` whose list in `other` holds `i`.
     pub(super) fn invert(&mut self, other: &Self, lists: usize) {
         self.starts.clear();

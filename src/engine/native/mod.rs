@@ -14,6 +14,8 @@ mod meter;
 mod network;
 mod propagators;
 mod question;
+mod race;
+mod slices;
 mod solvers;
 #[cfg(test)]
 mod testing;

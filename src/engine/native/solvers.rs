@@ -6,8 +6,8 @@ use super::batch::{Batch, batch_solver};
 use super::bitboard::Bitboards;
 use super::learning::Learner;
 use super::meter::Meter;
-use super::network::Network;
 use super::question::{Search, Start};
+use super::race::Race;
 use crate::model::{Budget, Grid, RegionRules, Rules, Stopped};
 use crate::simd::Level;
 
@@ -41,8 +41,8 @@ impl Solvers {
             return Ok(Self::of_regions(&regions, level));
         }
         let general: Box<dyn Search> = match rules.size() {
-            ..=32 => Box::new(Learner::<u32>::new(&Network::of(rules, budget)?)),
-            _ => Box::new(Learner::<u128>::new(&Network::of(rules, budget)?)),
+            ..=32 => Box::new(Race::<u32>::new(rules, level, budget)?),
+            _ => Box::new(Race::<u128>::new(rules, level, budget)?),
         };
         Ok(Self { rules: rules.clone(), bitboards: None, lanes: None, general })
     }

@@ -64,9 +64,13 @@ fn constraints(grid: &Grid, rng: &mut ChaCha8Rng) -> Vec<Constraint> {
 
 /// It is non-deterministic, and may read a cell twice.
 fn automaton(grid: &Grid, cells: &[Cell], rng: &mut ChaCha8Rng) -> Constraint {
-    let cells = cells.iter().chain(cells.sample(rng, 1).filter(|_| rng.random())).copied().collect_vec();
+    let cells =
+        cells.iter().chain(cells.sample(rng, 1).filter(|_| rng.random())).copied().collect_vec();
     let next = |&state: &usize, digit: Digit| {
-        [(2 * state + digit.index()) % 5, if digit.index() == state { 0 } else { (2 * state + digit.index()) % 5 }]
+        [
+            (2 * state + digit.index()) % 5,
+            if digit.index() == state { 0 } else { (2 * state + digit.index()) % 5 },
+        ]
     };
     let end = cells.iter().fold(1, |state, &cell| next(&state, grid.digit(cell))[0]);
     let automaton = Automaton::explore(grid.rules().size(), [1], next, |&state| state == end);

@@ -18,7 +18,7 @@ use literal::Literal;
 use solver::Solver;
 use theory::Theory;
 
-use super::cover::Reducer;
+use super::cover::{ExactCover, Reducer, Way};
 use super::meter::Meter;
 use super::network::Network;
 use super::propagators::propagators;
@@ -123,6 +123,17 @@ impl<W: Word> Learner<W> {
             return solver.narrow(meter);
         }
         Ok(true)
+    }
+
+    /// The question begun. Its digits mean nothing in cells that have ways.
+    pub(super) fn cover(&self) -> &ExactCover {
+        &self.solver.cover
+    }
+
+    /// Whether a way is taken or ruled out in every solution, as far as is known.
+    pub(super) fn settled(&self, way: Way) -> Option<bool> {
+        let (trail, taken) = (&self.solver.trail, Literal::taken(way));
+        (!trail.is_open(way) && trail.level(taken) == 0).then(|| trail.holds(taken))
     }
 }
 

@@ -143,8 +143,11 @@ mod tests {
             let mut outcome = solver.propagate();
             while outcome.is_ok() {
                 let ways = 0..solver.cover.placements.len() as u32;
-                let Some(way) = ways.filter(|&way| solver.trail.is_open(way)).choose(rng) else { break };
-                let decision = if rng.random() { Literal::taken(way) } else { Literal::ruled_out(way) };
+                let Some(way) = ways.filter(|&way| solver.trail.is_open(way)).choose(rng) else {
+                    break;
+                };
+                let decision =
+                    if rng.random() { Literal::taken(way) } else { Literal::ruled_out(way) };
                 solver.trail.decide(&solver.cover, decision);
                 outcome = solver.propagate();
             }
@@ -160,7 +163,8 @@ mod tests {
                 let Reason::Propagator(inference) = reason else { continue };
                 let causes = theory.causes(cover, trail, inference, literal.map(Literal::way));
                 assert!(causes.iter().all(|cause| trail.literals[..place].contains(cause)));
-                let fitting = all.iter().filter(|grid| causes.iter().all(|&cause| holds_in(grid, cause)));
+                let fitting =
+                    all.iter().filter(|grid| causes.iter().all(|&cause| holds_in(grid, cause)));
                 let keeps = |grid| literal.is_some_and(|literal| holds_in(grid, literal));
                 assert_eq!(fitting.filter(|grid| !keeps(grid)).collect_vec(), [] as [&Grid; 0]);
                 explained += 1;

@@ -108,4 +108,9 @@ impl Diagram {
         // If nothing is allowed, the root is a node of its own with no edges.
         Self { layers, nodes: count as usize + 1, root: nodes[0].unwrap_or(count) }
     }
+
+    /// The number of edges, counting each once for each of its symbols.
+    pub fn size(&self) -> usize {
+        self.layers.iter().flatten().map(|edge| edge.symbols.count_ones() as usize).sum()
+    }
 }

@@ -19,12 +19,21 @@ const MOST_STEPS: usize = 20_000;
 pub(in crate::engine::native) struct Group {
     pub cells: Vec<Cell>,
     pub sets: Vec<u128>,
+    pub(super) origin: Origin,
+}
+
+/// What a group's sets say in full.
+#[derive(Clone, PartialEq)]
+pub(super) enum Origin {
+    Sum(LinearSum),
+    /// This table holds between any two of its cells.
+    Table(Vec<u128>),
 }
 
 impl Group {
     /// The group of a sum whose weights are all 1, if it has few sets.
     pub(super) fn of_sum(sum: &LinearSum, size: usize) -> Option<Self> {
-        Self::new(sum.cells(), size, |set, digit, left| {
+        Self::new(sum.cells(), size, Origin::Sum(sum.clone()), |set, digit, left| {
             let (left, digit, size) = (left as i64, digit as i64 + 1, size as i64);
             let rest = sum.total - digit - set.ones().map(|index| index as i64 + 1).sum::<i64>();
             let steps = left * (left + 1) / 2;
@@ -34,13 +43,16 @@ impl Group {
 
     /// The group in which any two digits are partners, if it has few sets.
     pub(super) fn of_partners(cells: Vec<Cell>, partners: &[u128]) -> Option<Self> {
-        Self::new(cells, partners.len(), |set, digit, _| set & !partners[digit] == 0)
+        Self::new(cells, partners.len(), Origin::Table(partners.to_vec()), |set, digit, _| {
+            set & !partners[digit] == 0
+        })
     }
 
     /// `fits` tells whether a set can take a greater digit, with so many more to come.
     fn new(
         cells: Vec<Cell>,
         size: usize,
+        origin: Origin,
         fits: impl Fn(u128, usize, usize) -> bool,
     ) -> Option<Self> {
         if !(2..size).contains(&cells.len()) {
@@ -49,7 +61,7 @@ impl Group {
         let (mut sets, mut open) = (Vec::new(), vec![(0_u128, 0, cells.len())]);
         for _ in 0..MOST_STEPS {
             match open.pop() {
-                None => return (sets.len() <= MOST_SETS).then_some(Self { cells, sets }),
+                None => return (sets.len() <= MOST_SETS).then_some(Self { cells, sets, origin }),
                 Some((set, _, 0)) => sets.push(set),
                 Some((set, least, wanted)) => {
                     let digits =

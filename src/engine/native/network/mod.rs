@@ -1,6 +1,7 @@
 //! The constraints of some rules, and what follows from them before any puzzle is seen.
 
 mod diagram;
+mod diagrams;
 mod groups;
 mod machines;
 mod parts;
@@ -8,5 +9,7 @@ mod stated;
 mod sums;
 
 pub(super) use diagram::Diagram;
+pub(super) use diagrams::Diagrams;
 pub(super) use groups::Group;
+pub(super) use parts::PlacedDiagram;
 pub(super) use stated::Network;

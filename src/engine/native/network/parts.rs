@@ -49,3 +49,10 @@ pub(in crate::engine::native) struct Line {
     /// `None` if it would be too large.
     pub diagram: Option<Arc<Diagram>>,
 }
+
+/// A diagram and its variables: some cells, and then perhaps the sets of a group.
+pub(in crate::engine::native) struct PlacedDiagram {
+    pub cells: Vec<Cell>,
+    pub group: Option<usize>,
+    pub diagram: Arc<Diagram>,
+}

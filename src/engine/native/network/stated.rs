@@ -15,6 +15,7 @@ use crate::model::{Budget, Cell, Constraint, DigitSet, PairTable, Rules, Stopped
 
 /// The most moves for which an automaton is unrolled, which bounds the memory of its diagram.
 const MOST_MOVES: usize = 1 << 21;
+const SHORT_SUM: usize = 4;
 
 pub(in crate::engine::native) struct Network {
     pub rules: Rules,
@@ -74,6 +75,11 @@ impl Network {
         Ok(network)
     }
 
+    /// The derived sums that are worth a propagator, and a group if they can have one.
+    pub fn short_derived(&self) -> impl Iterator<Item = &LinearSum> {
+        self.derived.iter().take_while(|sum| sum.terms.len() <= SHORT_SUM)
+    }
+
     /// Whether two cells are known to hold different digits.
     pub(super) fn differ(&self, a: Cell, b: Cell) -> bool {
         let table = self.tables.binary_search_by_key(&[a.min(b), a.max(b)], |table| table.cells);
@@ -83,7 +89,7 @@ impl Network {
 
     /// The groups of the plain sums whose cells all differ.
     fn cages(&self) -> impl Iterator<Item = Group> {
-        let sums = self.sums.iter().chain(self.derived.iter());
+        let sums = self.sums.iter().chain(self.short_derived());
         let plain = sums.filter(|sum| sum.terms.iter().all(|&(weight, _)| weight == 1));
         plain.filter_map(|sum| {
             let cells = sum.cells();

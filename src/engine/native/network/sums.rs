@@ -9,7 +9,7 @@ use super::parts::LinearSum;
 use crate::model::{Cell, Rules};
 
 /// Longer derived sums cost more than they rule out.
-const MOST_TERMS: usize = 6;
+const MOST_TERMS: usize = 10;
 /// The most boxes that are tiled together.
 const MOST_BOXES: u32 = 3;
 /// On larger boards only single regions are tiled.
@@ -26,7 +26,7 @@ enum Tiling {
     Touching,
 }
 
-/// The short sums that follow from `stated` and the full regions.
+/// The short sums that follow from `stated` and the full regions, the shortest first.
 pub(super) fn derived_sums(rules: &Rules, stated: &[LinearSum]) -> Vec<LinearSum> {
     let plain = stated.iter().filter(|sum| sum.terms.iter().all(|term| term.0.abs() == 1));
     let plain = plain.collect_vec();

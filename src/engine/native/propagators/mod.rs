@@ -47,7 +47,7 @@ pub(super) fn propagators<W: Word>(network: &Network) -> Vec<Attached<W>> {
             required.digits.iter().dedup_with_count().map(|(count, &digit)| (digit, count));
         Attached::new(&required.cells, RequiredPropagator { counts: counts.collect() })
     });
-    let sums = network.sums.iter().chain(&network.derived).map(|sum| {
+    let sums = network.sums.iter().chain(network.short_derived()).map(|sum| {
         let weights = sum.terms.iter().map(|&(weight, _)| weight).collect();
         Attached::new(&sum.cells(), SumPropagator::new(weights, sum.total))
     });
