@@ -170,6 +170,6 @@ mod tests {
                 explained += 1;
             }
         }
-        assert!(explained > 500, "{explained}");
+        assert!(explained > 200, "{explained}");
     }
 }

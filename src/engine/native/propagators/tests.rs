@@ -66,7 +66,10 @@ fn narrowing_and_widening_keep_every_allowed_tuple() {
             };
             let (expected, mut narrowed) = (allowed(&domains), domains.clone());
             if propagator.narrow(&mut narrowed) {
-                assert!(expected[0] != 0 || narrowed.iter().any(|domain| domain.count() > 1));
+                let is_filled = domains.iter().all(|domain| domain.count() == 1);
+                let is_settled =
+                    cells.iter().all_unique() && narrowed.iter().all(|domain| domain.count() == 1);
+                assert!(expected[0] != 0 || !(is_filled || is_settled), "{rules:?} {domains:?}");
                 assert!(
                     izip!(&expected, &narrowed, &domains)
                         .all(|(e, n, d)| e & !n == 0 && n & !d == 0)

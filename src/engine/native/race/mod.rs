@@ -17,8 +17,10 @@ use super::word::Word;
 use crate::model::{Budget, Rules, Stopped};
 use crate::simd::Level;
 
+/// On larger boards a round takes too long, and a search without learning gets lost.
+const LARGEST_SLICED: usize = 16;
 /// The decisions that the learning solver gets first. Most questions need no more.
-const FIRST_TURN: u64 = 100;
+const FIRST_TURN: u64 = 64;
 const SHORTEST_TURN: u64 = 50;
 /// The sliced search's work is the rows that one sweep of each round reads. It decides most of what
 /// it decides early, and has nine tenths of the time until then. Later it has half.
@@ -29,6 +31,7 @@ const WORK_PER_DECISION: u64 = 10_000;
 /// of the work so far. A short search thus pays for few, and a long one tries all.
 const FIRST_CREDIT: i64 = 1500;
 const WORK_PER_EDGE: u64 = 800;
+const FEW_DERIVED: usize = 30;
 /// After this many solutions the solver that has found more goes on alone.
 const MOST_REMEMBERED: usize = 1000;
 
@@ -96,7 +99,8 @@ impl<W: Word> Race<W> {
                     credit -= placed.diagram.size() as i64;
                     sliced.wire(&placed, true);
                 }
-                if derived.len() == 0 {
+                // A few come in time for the first restart.
+                if derived.len() == 0 && network.derived.len() > FEW_DERIVED {
                     sliced.restart_soon();
                 }
             }
@@ -147,9 +151,10 @@ impl<W: Word> Search for Race<W> {
     ) -> Result<(), Stopped> {
         let finds =
             &mut Finds { visit, shown: FxHashSet::default(), is_shared: true, counts: [0; 2] };
+        let is_small = self.network.rules.size() <= LARGEST_SLICED;
         if !self.learner.begin(start)
             || learn(&mut self.learner, FIRST_TURN, start, meter, finds)?.is_break()
-            || self.take_turns(start, meter, finds)?.is_break()
+            || is_small && self.take_turns(start, meter, finds)?.is_break()
         {
             return Ok(());
         }

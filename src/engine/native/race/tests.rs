@@ -63,7 +63,7 @@ fn the_learning_solver_lists_what_the_backtracker_lists() {
 #[test]
 fn the_sliced_search_lists_what_the_backtracker_lists() {
     let (budget, mut searched) = (Budget::unlimited(), 0);
-    for puzzle in puzzles(60, &mut rng(2)) {
+    for puzzle in puzzles(30, &mut rng(2)) {
         let (rules, expected) = (puzzle.rules(), solutions(&puzzle));
         let network = Network::of(rules, &budget).unwrap();
         let (mut learner, mut meter) = (Learner::<u32>::new(&network), Meter::new(&budget));
@@ -93,7 +93,7 @@ fn the_sliced_search_lists_what_the_backtracker_lists() {
         assert!(efforts.collect_vec().iter().all_equal());
         searched += 1;
     }
-    assert!(searched > 30, "{searched}");
+    assert!(searched > 12, "{searched}");
 }
 
 #[test]

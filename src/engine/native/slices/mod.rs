@@ -32,16 +32,17 @@ use crate::simd::Level;
 const SWEEPS: usize = 3;
 /// The rounds in which weights are learnt before the top of the tree is chosen in earnest.
 const WARM_UP: u64 = 8;
+const SECOND_WARM_UP: u64 = 20;
 const RANKING_INTERVAL: u64 = 4;
 /// After this many rounds, and then each three times as many, it tries the other kind of branching.
 const LONG_RUN: u64 = 2000;
 /// It first branches on places too if this share of the failures are digits with no place.
-const PLACES_SHARE: f32 = 0.6;
+const PLACES_SHARE: f32 = 0.72;
 /// What a round leaves of the count of failures.
 const DECAY: f32 = 0.97;
 /// After so many rounds, a derived diagram must refute this share of what is usual for its cost.
 const TRIAL: f32 = 5.0;
-const LEAST_YIELD: f32 = 0.3;
+const LEAST_YIELD: f32 = 0.1;
 
 pub(super) struct SlicedSearch {
     circuit: Circuit,
@@ -141,7 +142,7 @@ impl SlicedSearch {
 
     /// Has the top of the tree chosen again, once the diagrams wired so far have their weights.
     pub(super) fn restart_soon(&mut self) {
-        self.next_restart = self.next_restart.map(|_| self.rounds + WARM_UP);
+        self.next_restart = self.next_restart.map(|_| self.rounds + SECOND_WARM_UP);
     }
 
     fn restart(&mut self) {
