@@ -1,0 +1,105 @@
+"""Many puzzles, in the form in which a job takes them."""
+
+import dataclasses
+import math
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._puzzle import Puzzle, PuzzleLike, board_of, digits, numbers
+from ._rules import UNSAID, reader, reading
+
+if TYPE_CHECKING:
+    from ._native import _Data
+
+Puzzles: TypeAlias = "PuzzleLike | Iterable[PuzzleLike]"
+
+
+@dataclasses.dataclass(frozen=True)
+class Input:
+    """Digits with their size, text, a file or a list; how to read that; and its name."""
+
+    name: str
+    said: str
+    data: tuple[bytes, int] | bytes | Path | list[str] | list[Puzzle]
+    count: int | None = None
+    shape: tuple[int, ...] | None = None
+    has_puzzles: bool = False
+
+    def native(self) -> tuple[str, _native.Reading, "_Data"]:
+        data: Any = self.data
+        if self.has_puzzles:
+            data = [puzzle._board for puzzle in data]
+        return self.name, reader(self.said), data
+
+
+def _of_board(board: _native.Board, name: str) -> Input:
+    return Input(name, UNSAID, [Puzzle._of(board)], 1, has_puzzles=True)
+
+
+def one(puzzle: object, options: Mapping[str, Any]) -> Input:
+    """Just one puzzle."""
+    return _of_board(board_of(puzzle, reading(options)), "the puzzle")
+
+
+def empty(options: Mapping[str, Any]) -> Input:
+    """The empty board of the stated rules."""
+    return _of_board(reader(reading(options)).empty(), "the rules")
+
+
+def many(
+    puzzles: Any, name: str, options: Mapping[str, Any], *, may_be_one: bool = False, **more: bool
+) -> Input:
+    """Some puzzles: a file, text, an array, or an iterable of anything that is a puzzle.
+
+    With `may_be_one`, an array that has the shape of a board is that board. `more` is for the
+    reader of a file or of text.
+    """
+    said = reading(options)
+    stated = reader(said).size
+    if isinstance(puzzles, os.PathLike) or (isinstance(puzzles, str) and os.path.isfile(puzzles)):
+        return Input(os.fspath(puzzles), reading(options, **more), Path(puzzles).absolute())
+    if isinstance(puzzles, str):
+        name, puzzles = f"{name} (read as text, since no file has this name)", puzzles.encode()
+    if isinstance(puzzles, bytes):
+        return Input(name, reading(options, **more), puzzles)
+    if isinstance(puzzles, Puzzle | Mapping):
+        return _of_board(board_of(puzzles, said, name), name)
+    if not hasattr(puzzles, "__array__"):
+        if not isinstance(puzzles, Iterable):
+            raise TypeError(f"{name} must be a file, an array or some puzzles, not {puzzles!r}")
+        puzzles = puzzles if isinstance(puzzles, list) else list(puzzles)
+    array = numbers(puzzles)
+    if array is not None and array.shape != (0,):
+        if may_be_one and _is_one_board(array, stated, name):
+            return _of_board(board_of(array, said, name), name)
+        return _of_array(array, name, said)
+    items = list(puzzles) if isinstance(puzzles, list) else np.asarray(puzzles).tolist()
+    if set(map(type, items)) <= {str}:
+        return Input(name, said, items, len(items))
+    boards = (board_of(item, said, f"{name}[{index}]") for index, item in enumerate(items))
+    return Input(name, UNSAID, list(map(Puzzle._of, boards)), len(items), has_puzzles=True)
+
+
+def _is_one_board(array: NDArray[Any], stated: int | None, name: str) -> bool:
+    side = array.shape[0] if array.ndim else 0
+    if array.shape != (side, side):
+        return array.ndim == 1
+    smaller = math.isqrt(side)
+    if stated is None and smaller * smaller == side and smaller >= 4:
+        raise ValueError(
+            f"{name} may be one board of size {side} or {side} of size {smaller}; give size="
+        )
+    return stated in (None, side)
+
+
+def _of_array(array: NDArray[Any], name: str, said: str) -> Input:
+    size = math.isqrt(math.prod(array.shape[1:]))
+    if size < 4 or array.shape[1:] not in [(size, size), (size * size,)]:
+        raise ValueError(f"{name} has the shape {array.shape}, not (n, 9, 9), (n, 81) or the like")
+    return Input(name, said, (digits(array, name), size), len(array), array.shape)

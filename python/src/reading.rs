@@ -1,0 +1,125 @@
+//! One puzzle from text or digits, under what the caller has said about it.
+
+use std::collections::HashMap;
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cluesat::format::{
+    Alphabet, Format, ReadError, ReadOptions, Reader, Record, read_rules_file_skipping,
+};
+use cluesat::model::{Puzzle, Rules, RulesError, RulesSpec};
+use itertools::Itertools;
+use pyo3::prelude::*;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::board::Board;
+use crate::request::Named;
+use crate::{arguments, value_error};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Stated {
+    rules: RulesSpec,
+    format: Option<Named<Format>>,
+    alphabet: Option<Named<Alphabet>>,
+    column: Option<String>,
+    skip_fields: Vec<String>,
+    solutions: bool,
+    keep_fields: bool,
+}
+
+/// How to read puzzles. It keeps the rules that it has built, one set for each size.
+#[pyclass(frozen, from_py_object, module = "cluesat._native")]
+#[derive(Clone)]
+pub struct Reading {
+    pub options: Arc<ReadOptions>,
+    built: Arc<Mutex<HashMap<usize, Rules>>>,
+}
+
+impl Reading {
+    /// The rules, which have this size unless another was stated.
+    pub fn rules_at(&self, size: usize) -> Result<Rules, RulesError> {
+        let mut built = self.built.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(rules) = built.get(&size) {
+            return Ok(rules.clone());
+        }
+        let mut spec = self.options.rules.clone();
+        spec.size = spec.implied_size().or(Some(size));
+        let rules = Rules::new(&spec)?;
+        built.insert(size, rules.clone());
+        Ok(rules)
+    }
+
+    /// The rules where there is no puzzle to tell the size.
+    pub fn stated_rules(&self) -> PyResult<Rules> {
+        self.rules_at(9).map_err(value_error)
+    }
+
+    /// The puzzle of a plain line, without the cost of a reader. `last` saves looking its rules up.
+    pub fn plain(&self, text: &[u8], last: &mut Option<Rules>) -> Option<Record> {
+        if self.options.format != Format::Auto || self.options.alphabet.is_some() {
+            return None;
+        }
+        if last.as_ref().is_none_or(|rules| rules.cell_count() != text.len()) {
+            let size = [4, 6, 9].into_iter().find(|size| size * size == text.len())?;
+            *last = self.rules_at(size).ok();
+        }
+        Record::of_plain_line(last.as_ref()?, text)
+    }
+
+    /// The only puzzle of some text in any format.
+    pub fn only(&self, text: &[u8], name: &str) -> Result<Record, ReadError> {
+        let reader = Reader::new(Cursor::new(text.to_vec()), name, &self.options);
+        let records: Vec<_> = reader.take(2).try_collect()?;
+        let cause = "this should be one puzzle, but holds several; cluesat.read gives each";
+        records.into_iter().exactly_one().map_err(|_| ReadError::new(name, None, cause))
+    }
+}
+
+#[pymethods]
+impl Reading {
+    #[new]
+    fn new(json: &str) -> PyResult<Self> {
+        let (stated, mut options) = (arguments::<Stated>(json)?, ReadOptions::default());
+        options.format = stated.format.map(|named| named.0).unwrap_or_default();
+        options.alphabet = stated.alphabet.map(|named| named.0);
+        (options.rules, options.column) = (stated.rules, stated.column);
+        (options.solutions, options.keep_fields) = (stated.solutions, stated.keep_fields);
+        options.skip_fields = stated.skip_fields;
+        let reading = Self { options: Arc::new(options), built: Arc::default() };
+        reading.size().map(|_| reading.stated_rules()).transpose()?;
+        Ok(reading)
+    }
+
+    /// The size that was stated or implied.
+    #[getter]
+    fn size(&self) -> Option<usize> {
+        self.options.rules.implied_size()
+    }
+
+    fn rules(&self) -> PyResult<String> {
+        Ok(json!(self.stated_rules()?).to_string())
+    }
+
+    fn empty(&self) -> PyResult<Board> {
+        Ok(Board(Record::new(Puzzle::empty(&self.stated_rules()?))))
+    }
+
+    fn text(&self, text: &[u8], name: &str) -> PyResult<Board> {
+        let record = self.plain(text, &mut None).map_or_else(|| self.only(text, name), Ok);
+        record.map(Board).map_err(value_error)
+    }
+
+    fn digits(&self, digits: &[u8]) -> PyResult<Board> {
+        let rules = self.rules_at(digits.len().isqrt()).map_err(value_error)?;
+        Ok(Board(Record::new(Puzzle::from_givens(&rules, digits).map_err(value_error)?)))
+    }
+}
+
+/// The rules of a file, as JSON.
+#[pyfunction]
+pub fn read_rules(path: PathBuf, skip_fields: Vec<String>) -> PyResult<String> {
+    Ok(json!(read_rules_file_skipping(&path, &skip_fields).map_err(value_error)?).to_string())
+}

@@ -1,0 +1,181 @@
+"""What is taken as a puzzle, what is refused, and what becomes of results."""
+
+import json
+import multiprocessing
+import pickle
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import DRAFT, GRID, ROOT, SEVENTEEN, SMALL, run
+
+import cluesat
+from cluesat import Puzzle, rule
+
+ARRAY = np.array([int(symbol) for symbol in SEVENTEEN.replace(".", "0")]).reshape(9, 9)
+KILLER = Puzzle(SMALL, rules=[rule("cage", "r1c1 r1c2", sum=6)])
+SAMPLES = sorted(path for path in (ROOT / "tests" / "inputs").iterdir() if path.is_file())
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        SEVENTEEN.replace(".", "0"),
+        f" {SEVENTEEN}\r\n".encode(),
+        [SEVENTEEN[start : start + 9] for start in range(0, 81, 9)],
+        [list(SEVENTEEN[start : start + 9]) for start in range(0, 81, 9)],
+        [[digit or None for digit in row] for row in ARRAY.tolist()],
+        ARRAY.tolist(),
+        ARRAY.ravel(),
+        ARRAY.astype(np.float32),
+        ARRAY.astype(">i2"),
+        np.asfortranarray(ARRAY.astype(np.uint8)),
+        np.ma.masked_array(np.where(ARRAY, ARRAY, 7), ARRAY == 0),
+        pd.DataFrame(ARRAY),
+        {"puzzle": SEVENTEEN},
+        Puzzle(SEVENTEEN).to_link(),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_every_spelling_is_the_same_puzzle(value):
+    assert str(Puzzle(value)) == SEVENTEEN
+    solution = cluesat.check_many([value, value]).solutions[1]
+    assert Puzzle(solution) == cluesat.solve(SEVENTEEN)
+
+
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)
+@pytest.mark.filterwarnings("ignore")
+def test_files_are_read_as_the_command_line_reads_them(path):
+    rows = map(json.loads, run("convert", path, "--json").stdout.splitlines())
+    theirs = [(row["puzzle"], row.get("name")) for row in rows if row["type"] == "result"]
+    assert [(str(one), one.name) for one in cluesat.read(path, errors="warn")] == theirs
+
+
+def test_read_keeps_rules_and_fields():
+    solution = str(cluesat.solve(SMALL))
+    Path("set.csv").write_text(f'id,puzzle,solution,variant,note\na,{SMALL},{solution},x,"1, 2"\n')
+    for puzzle in [
+        *cluesat.read("set.csv"),
+        *pickle.loads(pickle.dumps([*cluesat.read("set.csv")])),
+    ]:
+        assert puzzle == Puzzle(SMALL, variant="x") != Puzzle(SMALL)
+        assert (puzzle.name, puzzle.line, puzzle.fields["note"]) == ("a", 2, "1, 2")
+    Path("set.jsonl").write_text(json.dumps({"puzzle": SMALL, "solution": solution, "by": 'A "B"'}))
+    [puzzle] = pickle.loads(pickle.dumps(list(cluesat.read("set.jsonl"))))
+    assert puzzle.fields == {"by": 'A "B"'} and str(puzzle.stated_solution) == solution
+
+
+def test_a_damaged_file_names_the_place():
+    Path("set.txt").write_text(f"{SEVENTEEN}\n{SEVENTEEN[:-1]}\n{SEVENTEEN}\n")
+    for call in [lambda path: list(cluesat.read(path)), cluesat.check_many]:
+        with pytest.raises(ValueError, match=r"set\.txt.*2"):
+            call("set.txt")
+    with pytest.warns(match=r"set\.txt.*2"):
+        assert len(list(cluesat.read("set.txt", errors="warn"))) == 2
+    with pytest.raises(FileNotFoundError):
+        cluesat.read("missing.txt")
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "cause"),
+    [
+        (lambda: Puzzle(ARRAY[:8]), ValueError, r"shape \(8, 9\)"),
+        (lambda: Puzzle(ARRAY + 0.5), ValueError, r"1\.5 at \[0, 0\]"),
+        (lambda: Puzzle(ARRAY * np.nan), ValueError, "nan"),
+        (lambda: Puzzle(ARRAY - 1), ValueError, r"-1 at \[0, 1\]"),
+        (lambda: Puzzle(ARRAY + 256), ValueError, "257"),
+        (lambda: Puzzle(ARRAY + 1), ValueError, "holds 10"),
+        (lambda: Puzzle(ARRAY > 0), TypeError, "bool"),
+        (lambda: Puzzle(ARRAY, size=4), ValueError, "81 cells"),
+        (lambda: Puzzle([[1, 2], [3]]), ValueError, "the puzzle"),
+        (lambda: Puzzle([]), ValueError, "the puzzle"),
+        (lambda: Puzzle(""), ValueError, "the puzzle"),
+        (lambda: Puzzle(f"{SMALL}\n{DRAFT}"), ValueError, "several"),
+        (lambda: Puzzle(KILLER, size=9), ValueError, "9"),
+        (lambda: cluesat.check(None), TypeError, "NoneType"),
+        (lambda: cluesat.check(12), TypeError, "int"),
+        (lambda: cluesat.check(SMALL, varient="x"), TypeError, "varient"),
+        (lambda: cluesat.check(SMALL, variant="y"), ValueError, "y"),
+        (lambda: cluesat.check(SMALL, engine="native", amo="product"), ValueError, "SAT engine"),
+        (lambda: cluesat.check(SMALL, timeout=-1), ValueError, "timeout"),
+        (lambda: bool(cluesat.check(DRAFT)), TypeError, "neither"),
+        (lambda: cluesat.check_many(ARRAY), ValueError, r"shape \(9, 9\)"),
+        (lambda: cluesat.check_many([ARRAY, ARRAY + 1]), ValueError, r"puzzles\[1\].*10"),
+        (lambda: cluesat.check_many([SMALL, "", SMALL]), ValueError, r"puzzles\[1\]"),
+        (lambda: cluesat.check_many([SMALL, np.nan]), TypeError, r"puzzles\[1\]"),
+        (lambda: cluesat.check_many([SMALL], threads=0), ValueError, "threads"),
+        (lambda: cluesat.check_many("missing.csv"), ValueError, "no file has this name"),
+        (lambda: cluesat.count(SMALL, limit=0), ValueError, "limit"),
+        (lambda: cluesat.census(size=7), ValueError, "7"),
+        (lambda: cluesat.census(max_clues=-1), ValueError, "max_clues"),
+        (lambda: cluesat.generate(grade="tricky"), ValueError, "tricky"),
+        (lambda: cluesat.scan(np.ones((16, 16))), ValueError, "give size="),
+        (lambda: list(cluesat.scan([GRID, DRAFT])), ValueError, "several solutions"),
+        (lambda: cluesat.explain(KILLER), ValueError, "regions alone"),
+        (lambda: cluesat.Rules(4, rules=[rule("cage", "r5c5")]), ValueError, "r5c5"),
+        (lambda: cluesat.Rules(rules=[rule("cage", "r1c1", total=3)]), ValueError, "total"),
+        (lambda: rule("odd", (1, 1)), TypeError, "a cell is"),
+        (lambda: cluesat.validate([[1, 0]], size=4), ValueError, "not a literal"),
+        (lambda: cluesat.validate([[1.5]], size=4), ValueError, "1.5"),
+        (lambda: cluesat.validate([[1]]), ValueError, "give a puzzle"),
+        (lambda: cluesat.encode(SMALL).write("no/such/folder.cnf"), OSError, "folder.cnf"),
+    ],
+)
+def test_bad_input_names_its_cause(call, error, cause):
+    with pytest.raises(error, match=cause):
+        call()
+
+
+def test_rules_travel_with_a_puzzle():
+    unfit = Puzzle(SMALL, rules=[rule("cage", "r1c1 r1c2", sum=7)])
+    frame = cluesat.to_pandas([unfit, Puzzle(SMALL)])
+    for given in [[unfit, SMALL], [unfit, Puzzle(SMALL).to_numpy()], frame.puzzle]:
+        assert cluesat.check_many(given).verdicts.tolist() == ["none", "unique"]
+    assert Puzzle(unfit.to_text()) == Puzzle(unfit.to_link()) == eval(repr(unfit)) == unfit
+    assert cluesat.check(Puzzle(SMALL), rules=unfit.rules).verdict == "none"
+
+
+def test_answers_keep_the_alphabet():
+    puzzle = Puzzle("..A.C.....CB....", alphabet="A-D")
+    assert puzzle == Puzzle(SMALL) and hash(puzzle) == hash(Puzzle(SMALL))
+    assert str(pickle.loads(pickle.dumps(cluesat.solve(puzzle)))) == "DBACCABDADCBBCDA"
+    assert cluesat.check_many([puzzle]).solutions.tolist() == ["DBACCABDADCBBCDA"]
+
+
+def test_no_puzzles_give_no_verdicts():
+    assert cluesat.check_many(np.zeros((0, 9, 9))).solutions.shape == (0, 9, 9)
+    assert len(cluesat.check_many([])) == 0
+
+
+def test_frames():
+    frame = cluesat.census(size=4).to_pandas()
+    assert frame.groupby("clues").size().to_dict() == {4: 13, 5: 22, 6: 1}
+    assert frame.orbit.sum() == 85_632 and "depth" not in frame
+    assert set(cluesat.check_many(frame.puzzle).to_pandas().verdict) == {"unique"}
+    assert len(cluesat.explain(SMALL).to_pandas()) == 12
+    assert cluesat.audit([SMALL, SMALL]).to_pandas().fault.tolist() == ["duplicate"]
+
+
+def test_results_pickle():
+    marks, formula = cluesat.candidates(DRAFT), cluesat.encode(KILLER, question="unique")
+    values = [KILLER, KILLER.rules, marks, cluesat.check(DRAFT), cluesat.explain(SMALL)]
+    values += [list(cluesat.minimum(GRID)), cluesat.audit([DRAFT]), cluesat.validate(formula)]
+    assert pickle.loads(pickle.dumps(values)) == values
+    assert list(pickle.loads(pickle.dumps(formula))) == formula.clauses
+    assert pickle.loads(pickle.dumps(cluesat.check_many([SMALL]))).verdicts == ["unique"]
+    assert len(list(pickle.loads(pickle.dumps(cluesat.census(size=4))))) == 36
+
+
+@pytest.mark.parametrize("method", ["spawn", "fork"])
+def test_multiprocessing(method):
+    puzzles = [KILLER, Puzzle(DRAFT), Puzzle(SEVENTEEN)]
+    expected = list(map(cluesat.check, puzzles))
+    with multiprocessing.get_context(method).Pool(2) as pool:
+        assert pool.map(cluesat.check, puzzles) == expected
+
+
+def test_a_puzzle_draws_itself_with_its_rules():
+    texts = list(ElementTree.fromstring(KILLER._repr_svg_()).itertext())
+    assert {"1", "2", "3", "6"} <= set(texts)
