@@ -136,27 +136,21 @@ fn the_tables_agree_with_the_runs_and_with_each_other() {
 #[test]
 fn a_run_that_passes_the_limit_on_memory_is_stopped() {
     let lab = Lab::new(json!({
-        "puzzles": [
-            {"name": "small", "rules": {"size": 4}, "count": 1},
-            {"name": "large", "file": "empty.txt"},
-        ],
+        "puzzles": [{"name": "large", "file": "empty.txt"}, {"name": "small", "file": "one.txt"}],
         "engines": ["varisat"],
-        // Behind a script, it holds 200 MB and waits.
-        "solvers": {"greedy": "sh -c 'dd if=/dev/zero bs=200M count=1 | sleep 600'"},
         "memory": 48,
-        "repeats": 2,
     }));
     fs::write(lab.path("empty.txt"), ["0"; 49 * 49].join(",")).unwrap();
     let rows = lab.run(&["--json", "--threads", "2"]).exits(0).says("one at a time").results();
-    for row in rows {
-        let fits = row["set"] == "small" && row["configuration"] == "varisat";
-        assert_eq!(
-            [&row["solved"], &row["out_of_memory"]],
-            if fits { [2, 0] } else { [0, 2] },
-            "{row}"
-        );
-        assert_eq!(row["peak_bytes"].as_u64().unwrap() <= 48 << 20, fits);
-    }
+    let mebibytes = |row: &Value| row["peak_bytes"].as_u64().unwrap() >> 20;
+    assert_eq!([&rows[0]["out_of_memory"], &rows[1]["solved"]], [1, 1]);
+    // The whole formula would take over 150 MiB.
+    assert!((48..100).contains(&mebibytes(&rows[0])) && mebibytes(&rows[1]) < 48, "{rows:?}");
+
+    // Behind a script, it holds 200 MiB and waits.
+    let greedy = json!({"greedy": "sh -c 'dd if=/dev/zero bs=200M count=1 | sleep 600'"});
+    let rows = Lab::new(json!({"engines": [], "solvers": greedy, "memory": 48})).run(&["--json"]);
+    assert_eq!(rows.exits(0).results()[0]["out_of_memory"], 3);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::limits::{Limits, Stopwatch};
 use super::plan::Plan;
 use super::sets::{Set, derived_seed, fingerprint, relabelled};
 use super::{Key, Outcome, Question, Run, Stage};
-use crate::cnf::{ClauseSink, Formula};
+use crate::cnf::{ClauseSink, Formula, Lit};
 use crate::encode::{Encode, EncodeError, SharedEncode, VariableMap};
 use crate::engine::sat::process::Usage;
 use crate::engine::{Engine, EngineError, EngineKind, EngineOptions, Verdict};
@@ -43,6 +43,22 @@ impl Encode for Encoded {
     ) -> Result<VariableMap, EncodeError> {
         self.0.emit(sink);
         Ok(self.1.clone())
+    }
+}
+
+/// Closes with the budget, so that the limits also stop an encoder.
+struct Collector<'a> {
+    formula: Formula,
+    budget: &'a Budget,
+}
+
+impl ClauseSink for Collector<'_> {
+    fn add_clause(&mut self, clause: &[Lit]) {
+        self.formula.add_clause(clause);
+    }
+
+    fn is_closed(&self) -> bool {
+        self.budget.is_spent()
     }
 }
 
@@ -151,8 +167,10 @@ impl Attempt<'_> {
                 let cause = format!("the encoder does not know the rules {}", puzzle.rules());
                 return Err(EngineError::Failed(cause));
             }
-            let mut formula = Formula::default();
-            let map = encoder.encode(puzzle, &mut formula, budget)?;
+            let mut sink = Collector { formula: Formula::default(), budget };
+            let map = encoder.encode(puzzle, &mut sink, budget)?;
+            budget.check()?;
+            let mut formula = sink.formula;
             formula.declare_variables(map.count());
             Ok(Encoded(formula, map))
         };
