@@ -5,13 +5,13 @@
 
 use std::time::Duration;
 
-use super::configuration::{Configuration, Formulas};
+use super::configuration::Formulas;
+use super::encoded::Encoded;
 use super::limits::{Limits, Stopwatch};
-use super::plan::Plan;
-use super::sets::{Set, derived_seed, fingerprint, relabelled};
-use super::{Key, Outcome, Question, Run, Stage};
-use crate::cnf::{ClauseSink, Formula, Lit};
-use crate::encode::{Encode, EncodeError, SharedEncode, VariableMap};
+use super::plan::Attempt;
+use super::sets::{derived_seed, fingerprint, relabelled};
+use super::{Outcome, Question, Run, Stage};
+use crate::encode::SharedEncode;
 use crate::engine::sat::process::Usage;
 use crate::engine::{Engine, EngineError, EngineKind, EngineOptions, Verdict};
 use crate::model::{Budget, Grid, Puzzle};
@@ -19,55 +19,10 @@ use crate::model::{Budget, Grid, Puzzle};
 /// How many timeouts the native engine gets to confirm an answer, and the least time that it gets.
 const REFEREE_TIME: (u32, Duration) = (10, Duration::from_secs(10));
 
-/// A run that is yet to be made.
-pub struct Attempt<'a> {
-    pub plan: &'a Plan<'a>,
-    pub set: &'a Set,
-    pub index: usize,
-    pub repeat: u32,
-    pub configuration: &'a Configuration,
-}
-
 /// The verdict, and the solution if no engine could rightly find another.
 type Answer = (&'static str, Option<Grid>);
 
-/// A formula that has been made, for the one puzzle that it was made of.
-pub struct Encoded(pub Formula, pub VariableMap);
-
-impl Encode for Encoded {
-    fn encode(
-        &self,
-        _: &Puzzle,
-        sink: &mut dyn ClauseSink,
-        _: &Budget,
-    ) -> Result<VariableMap, EncodeError> {
-        self.0.emit(sink);
-        Ok(self.1.clone())
-    }
-}
-
-/// Closes with the budget, so that the limits also stop an encoder.
-struct Collector<'a> {
-    formula: Formula,
-    budget: &'a Budget,
-}
-
-impl ClauseSink for Collector<'_> {
-    fn add_clause(&mut self, clause: &[Lit]) {
-        self.formula.add_clause(clause);
-    }
-
-    fn is_closed(&self) -> bool {
-        self.budget.is_spent()
-    }
-}
-
 impl Attempt<'_> {
-    pub fn key(&self) -> Key {
-        let (set, configuration) = (self.set.name.clone(), self.configuration.label());
-        Key { set, puzzle: self.index + 1, repeat: self.repeat, configuration }
-    }
-
     /// `None` if the whole experiment was stopped before the run ended.
     pub fn make(&self, whole: &Budget) -> Option<Run> {
         let Self { plan, set, index, repeat, configuration } = *self;
@@ -162,21 +117,9 @@ impl Attempt<'_> {
         budget: &Budget,
         outside: &mut Usage,
     ) -> Result<Encoded, EngineError> {
-        let in_process = |encoder: &dyn Encode| {
-            if !encoder.supports(puzzle.rules()) {
-                let cause = format!("the encoder does not know the rules {}", puzzle.rules());
-                return Err(EngineError::Failed(cause));
-            }
-            let mut sink = Collector { formula: Formula::default(), budget };
-            let map = encoder.encode(puzzle, &mut sink, budget)?;
-            budget.check()?;
-            let mut formula = sink.formula;
-            formula.declare_variables(map.count());
-            Ok(Encoded(formula, map))
-        };
         match formulas {
-            Formulas::BuiltIn(options) => in_process(options),
-            Formulas::Own(_, encoder) => in_process(&**encoder),
+            Formulas::BuiltIn(options) => Encoded::by(options, puzzle, budget),
+            Formulas::Own(_, encoder) => Encoded::by(&**encoder, puzzle, budget),
             Formulas::Outside(encoder) => {
                 encoder.run(puzzle, &budget.child(Some(self.plan.spec.timeout())), outside)
             }

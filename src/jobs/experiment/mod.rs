@@ -21,6 +21,7 @@
 
 mod attempt;
 mod configuration;
+mod encoded;
 mod figures;
 mod folder;
 mod ledger;
@@ -31,6 +32,7 @@ mod plan;
 mod plot;
 mod report;
 mod run;
+mod runner;
 mod sets;
 mod spec;
 mod statistics;

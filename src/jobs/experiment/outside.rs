@@ -9,7 +9,7 @@ use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 use super::EncoderSpec;
-use super::attempt::Encoded;
+use super::encoded::Encoded;
 use crate::encode::{Numbering, read_formula};
 use crate::engine::sat::process::{self, Usage};
 use crate::engine::{EngineError, command_words};
