@@ -66,13 +66,13 @@ impl ResultRow {
 
     /// What tells a result from the search's others. Of two rows with one identity, a run keeps one.
     pub(super) fn identity(&self) -> String {
-        let field = |key| self.fields.get(key);
-        match (field("canonical"), field("upper")) {
-            (Some(form), _) => serde_json::json!([self.rules, form]),
-            (_, Some(_)) => serde_json::json!([self.rules, field("grid"), field("line")]),
-            _ => serde_json::json!([self.rules, self.fields]),
-        }
-        .to_string()
+        let only = |key| self.fields.get(key).map(|field| vec![field]);
+        let grid = || only("upper").and(only("grid"));
+        // An input can be renamed, or move to another line, between two runs.
+        let rest = self.fields.iter().filter(|(key, _)| !["name", "line"].contains(&key.as_str()));
+        let fields = only("canonical").or_else(grid);
+        let fields = fields.unwrap_or_else(|| rest.map(|(_, field)| field).collect());
+        serde_json::json!([self.rules, fields]).to_string()
     }
 
     /// Reads stored fields. `known` saves building the same rules for row after row.

@@ -256,7 +256,9 @@ fn a_scan_that_never_ends_only_adds_to_its_results() {
 #[test]
 fn a_cut_list_of_unavoidable_sets_keeps_the_minimal_ones_that_it_found() {
     let folder = tempfile::tempdir().unwrap();
-    let list = |flags: &str| format!("search unavoidable {EXAMPLE_GRID} {flags}");
+    let input = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&input, EXAMPLE_GRID).unwrap();
+    let list = |flags: &str| format!("search unavoidable {} {flags}", arg(input.path()));
     let cut =
         |seconds| search_into(&list(&format!("--max-size 40 --timeout {seconds}")), folder.path());
     let mut tries = (0..).map(|doublings| cut(0.05 * 2_f64.powi(doublings)).exits(3).stdout);
@@ -264,6 +266,28 @@ fn a_cut_list_of_unavoidable_sets_keeps_the_minimal_ones_that_it_found() {
     let largest = kept.lines().map(|set| words(set).len()).max().unwrap();
     let all = cluesat(&words(&list(&format!("--max-size {largest}")))).exits(0);
     assert!(kept.lines().all(|set| all.lines().contains(&set)));
-    cut(0.01).exits(3);
-    assert!(results(folder.path())["puzzles.jsonl"].lines().count() >= kept.lines().count());
+    // The grid's move to another line must not make its sets look new.
+    fs::write(&input, format!("# moved\n{EXAMPLE_GRID}")).unwrap();
+    cut(0.3).exits(3);
+    let log = &results(folder.path())["puzzles.jsonl"];
+    let sets: BTreeSet<_> = log.lines().map(|row| row.split("\"other\"").next()).collect();
+    assert!(sets.len() == log.lines().count() && sets.len() >= kept.lines().count());
+}
+
+#[test]
+fn a_hunt_that_has_lost_its_checkpoint_ends_with_the_same_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let hunt = || search_into("search hunt --size 6 --seed 1 --target 8", folder.path()).exits(0);
+    let (printed, stored) = (hunt().stdout, results(folder.path()));
+    fs::remove_file(folder.path().join("checkpoint.json")).unwrap();
+    assert_eq!((hunt().stdout, results(folder.path())), (printed, stored));
+}
+
+#[test]
+fn a_log_that_another_run_has_locked_is_left_to_it() {
+    let folder = tempfile::tempdir().unwrap();
+    search_into(&format!("{CENSUS} --timeout 0"), folder.path()).exits(3);
+    let log = fs::File::open(folder.path().join("puzzles.jsonl")).unwrap();
+    log.lock().unwrap();
+    search_into(CENSUS, folder.path()).exits(2).says("another run");
 }

@@ -55,12 +55,14 @@ struct Envelope<'a> {
 impl Checkpoint {
     /// The version of the result folder's format.
     pub const VERSION: u64 = 1;
+    /// That of a checkpoint with a position or a gap. A reader that passed over those would double results.
+    const WITHIN_A_TASK: u64 = 2;
 
     /// Reads the contents of a checkpoint file, or says what is wrong with them.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let damaged = |cause: serde_json::Error| format!("damaged: {cause}");
         let Versioned { version } = serde_json::from_slice(bytes).map_err(damaged)?;
-        if version != Self::VERSION {
+        if ![Self::VERSION, Self::WITHIN_A_TASK].contains(&version) {
             return Err(format!("format version {version} is unknown to this release"));
         }
         let envelope: Envelope = serde_json::from_slice(bytes).map_err(damaged)?;
@@ -107,7 +109,9 @@ impl Checkpoint {
         write_file(&path, |file| {
             let checkpoint = &serde_json::value::to_raw_value(self)?;
             let crc32 = crc32fast::hash(checkpoint.get().as_bytes());
-            let envelope = Envelope { version: Self::VERSION, crc32, checkpoint };
+            let is_plain = self.position.is_null() && self.gap.is_none();
+            let version = if is_plain { Self::VERSION } else { Self::WITHIN_A_TASK };
+            let envelope = Envelope { version, crc32, checkpoint };
             serde_json::to_writer(&mut *file, &envelope)?;
             writeln!(file)
         })

@@ -11,7 +11,7 @@
 //! The file is only appended to or replaced whole, and a replacement puts the gap last.
 
 use std::collections::BTreeMap;
-use std::fs::{File, OpenOptions};
+use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -189,6 +189,14 @@ impl Log {
     }
 }
 
+/// The lock is the only one that runs of cluesat 0.1.0 take, and one of those may still be going.
 fn appending(path: &Path, may_create: bool) -> Result<File, FileError> {
-    OpenOptions::new().append(true).create(may_create).open(path).map_err(FileError::at(path))
+    let file = OpenOptions::new().append(true).create(may_create).open(path);
+    let file = file.map_err(FileError::at(path))?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            Err(FileError::refused(path, "another run is writing to it"))
+        }
+        _ => Ok(file),
+    }
 }

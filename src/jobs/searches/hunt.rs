@@ -65,10 +65,6 @@ impl Hunt {
         run: &mut Run,
         settings: &Settings,
     ) -> Result<(), JobError> {
-        // The finds of a cut round are those that the whole round starts with.
-        for row in run.early_rows().cloned().collect_vec() {
-            run.emit([0; 3], row)?;
-        }
         let (mut engine, mut on_target) = (settings.build_engine()?, 0);
         for form in run.forms().filter_map(|form| Puzzle::parse(rules, form).ok()) {
             let counts = hunt.is_news(&form)
@@ -161,7 +157,12 @@ impl Search for Hunt {
             if let Some(state) = run.state()? {
                 hunt.resume(state)?;
             }
-            self.play(&mut hunt, rules, run, settings)
+            self.play(&mut hunt, rules, run, settings)?;
+            // Another engine or request may not have come upon every earlier find again.
+            for row in run.early_rows().cloned().collect_vec() {
+                run.emit([0; 3], row)?;
+            }
+            Ok(())
         })
     }
 }

@@ -58,9 +58,9 @@ impl Minimum {
             let mut share = settings.clone();
             share.budget = proofs.as_ref().map_or(share.budget, BoundProofs::search_budget);
             let mut found = bounds(run, &share, &pool, grid, &automorphisms, place)?;
-            keep_stored_bounds(run, item, &mut found);
             let certified = proofs.as_mut().map(|proofs| proofs.add(run, index, grid, &mut found));
-            run.emit([index, 0, 0], row(item, &found, certified.transpose()?))?;
+            let best = with_stored_bounds(run, item, found.clone(), certified.transpose()?);
+            run.emit([index, 0, 0], best)?;
             if found.exact().is_none() {
                 outcome = Err(Stopped);
             }
@@ -100,17 +100,22 @@ impl Search for Minimum {
     }
 }
 
-/// A run with less time than an earlier one must not replace its bounds by worse ones. Nothing
-/// vouches for a stored row, so it never settles a minimum that the search has not.
-fn keep_stored_bounds(run: &Run, item: &Item<Grid>, found: &mut minimum::Minimum) {
-    let stored = run.early_twin(&row(item, found, None)).and_then(Bounds::from_row);
-    let Some(Bounds { lower, witness, .. }) = stored.filter(|_| found.exact().is_none()) else {
-        return;
-    };
-    if (found.lower + 1..found.upper).contains(&witness.clue_count()) {
-        (found.upper, found.witness) = (witness.clue_count(), witness);
+/// A grid's row. A run with less time than an earlier one must not replace its bounds by worse ones.
+/// Nothing vouches for those, so only the search's own bounds count toward a complete run.
+fn with_stored_bounds(
+    run: &Run,
+    item: &Item<Grid>,
+    mut found: minimum::Minimum,
+    mut certified: Option<usize>,
+) -> ResultRow {
+    let stored = run.early_twin(&row(item, &found, None)).and_then(Bounds::from_row);
+    if let Some(stored) = stored.filter(|_| found.exact().is_none()) {
+        if stored.witness.clue_count() < found.upper {
+            (found.upper, found.witness) = (stored.witness.clue_count(), stored.witness);
+        }
+        (found.lower, certified) = (found.lower.max(stored.lower), certified.max(stored.certified));
     }
-    found.lower = found.lower.max(lower.min(found.upper - 1));
+    row(item, &found, certified)
 }
 
 /// Where a grid stands in the run.
