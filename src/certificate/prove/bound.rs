@@ -20,6 +20,8 @@ use crate::search::unavoidable::minimal_sets;
 
 /// Random orders in which to shrink a new set, of which the best is kept.
 const SHRINKINGS: usize = 3;
+/// How many known grids give a set from the start. More would slow the choice of the tree.
+const NEAREST: usize = 200;
 
 pub(super) enum Attempt {
     Refuted(Bound),
@@ -57,6 +59,14 @@ impl<'a> BoundProver<'a> {
             .unzip();
         self.others.extend(others);
         Ok(shape::packing(rules, &sets).len())
+    }
+
+    /// Learns the sets of the nearest of some grids, which is far quicker than searching for them.
+    pub fn learn_nearest(&mut self, grids: &[Grid]) {
+        let others = grids.iter().filter(|&other| other != self.grid);
+        let nearest =
+            others.map(|other| (self.grid.difference(other).len(), other)).k_smallest(NEAREST);
+        self.others.extend(nearest.map(|(_, other)| other.clone()));
     }
 
     /// Refutes "`limit` cells hit every set" into `folder`, unless a puzzle has so few clues.

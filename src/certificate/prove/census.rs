@@ -72,7 +72,11 @@ impl Certifier {
         let (grids, budget) = (class_leaders(rules, budget)?, &budget.child(None));
         let prove = |(index, grid)| {
             let (mut prover, folder) = (BoundProver::new(grid), index as u64 + 1);
-            prover.learn_small_sets(budget)?;
+            if rules.regions_only().is_ok() {
+                prover.learn_small_sets(budget)?;
+            } else {
+                prover.learn_nearest(&grids);
+            }
             let limit = max_clues.min(rules.cell_count());
             let engine = &mut *engine.build(budget)?;
             prover.attempt(limit, engine, &self.folder.subfolder(folder), budget)
