@@ -200,7 +200,7 @@ fn regions_that_are_stated_on_binary_digits_are_decided() {
 #[test]
 fn each_encoding_propagates_what_the_literature_says() {
     let empty = Puzzle::empty(&rules(6, &[]));
-    for (encoding, strength) in Encoding::ALL.iter().zip([1, 1, 2, 3]) {
+    for (encoding, strength) in Encoding::ALL.iter().zip_eq([1, 1, 2, 3]) {
         let formula = Encoder::new(&empty, &options(*encoding, Amo::Sequential)).to_formula();
         for (level, found) in judged(&formula, &empty).unwrap().propagates.into_iter().enumerate() {
             assert!(

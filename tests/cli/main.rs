@@ -21,6 +21,7 @@ mod released;
 mod runs;
 mod samples;
 mod search;
+mod setting;
 mod solvers;
 #[path = "../support/mod.rs"]
 mod support;

@@ -6,12 +6,14 @@ use crate::cli::batch;
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs};
 use crate::cli::status::{Outcome, Status};
+use crate::cli::stdin::default_to_empty_board;
 use cluesat::search::setting::{Patience, constrain};
 
 /// Add the fewest givens that make each puzzle unique
 ///
 /// Prints the unique puzzle, `optimal` if no fewer givens will do or else `lower=K`, and what was
-/// added. A puzzle with no solution is printed itself, followed by `none`.
+/// added. A puzzle with no solution is printed itself, followed by `none`. With rules, no INPUT and nothing piped in, the
+/// puzzle is the empty board.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cluesat constrain .....1..1.43.31.")]
 pub struct Args {
@@ -25,7 +27,8 @@ pub struct Args {
     engine: EngineArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub fn run(mut args: Args, context: &Context) -> Outcome {
+    default_to_empty_board(&mut args.input, context)?;
     let (input, options) = (args.input.open()?, args.engine.options()?);
     let patience = if args.prove { Patience::Endless } else { Patience::Bounded };
     batch::run_with_engine(context, input, &options, |engine, records, answers| {

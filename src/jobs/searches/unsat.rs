@@ -5,7 +5,7 @@ use crate::engine::EngineError;
 use crate::jobs::run::{Identity, Run, Task};
 use crate::jobs::{FoundPuzzle, JobError, Observer, ResultRow, Settings, Storage, Summary};
 use crate::model::{Budget, Puzzle, RegionRules, Rules};
-use crate::search::unsat::{Level, unsolvable_extensions};
+use crate::search::unsat::{ClueLevel, unsolvable_extensions};
 use crate::symmetry::Group;
 
 /// Finds the classes of the smallest clue sets that break no rule yet have no solution.
@@ -38,7 +38,7 @@ impl Search for Unsat {
         let rules = &self.rules.regions_only().map_err(JobError::unfit)?;
         settings.build_engine()?;
         let identity = Identity::new("unsat").with_rules(&self.rules);
-        let identity = identity.with("unsat_version", Level::VERSION);
+        let identity = identity.with("unsat_version", ClueLevel::VERSION);
         identity.run(settings, storage, observer, |run, settings| {
             let outcome = if run.is_complete() { Ok(()) } else { climb(run, settings, rules) };
             let clues = clues_sought(run)?;
@@ -63,7 +63,7 @@ fn climb(run: &mut Run, settings: &Settings, rules: &RegionRules) -> Result<(), 
         return Ok(());
     }
     // Levels are not stored: a resumed run lists them again, but solves nothing twice.
-    let mut level = Level::first(rules);
+    let mut level = ClueLevel::first(rules);
     for clues in 1.. {
         if clues >= clues_sought(run)? {
             let count = level.classes().len();

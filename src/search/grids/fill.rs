@@ -14,19 +14,19 @@ const CLOCK_INTERVAL: u32 = 256;
 type Visit<'a> = dyn FnMut(&[u8], Option<BigUint>) -> ControlFlow<()> + 'a;
 
 /// Why filling ends early.
-pub(super) enum Halt {
+pub(super) enum FillHalt {
     /// The caller wants no more.
     Enough,
     Stopped,
 }
 
-impl Halt {
+impl FillHalt {
     pub(super) fn outcome(ended: Result<(), Self>) -> Result<(), Stopped> {
         if matches!(ended, Err(Self::Stopped)) { Err(Stopped) } else { Ok(()) }
     }
 }
 
-impl From<Stopped> for Halt {
+impl From<Stopped> for FillHalt {
     fn from(_: Stopped) -> Self {
         Self::Stopped
     }
@@ -78,7 +78,7 @@ impl<'a> Filler<'a> {
         start: &[u8],
         length: usize,
         visit: &mut Visit,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), FillHalt> {
         self.undo(0);
         for (cell, &value) in self.rules.cells().zip(start) {
             self.place(cell, Digit::from_index(usize::from(value - 1)));
@@ -87,7 +87,7 @@ impl<'a> Filler<'a> {
     }
 
     /// Goes on from a board whose first `tested` cells have passed the test for whole rows.
-    fn descend(&mut self, tested: usize, length: usize, visit: &mut Visit) -> Result<(), Halt> {
+    fn descend(&mut self, tested: usize, length: usize, visit: &mut Visit) -> Result<(), FillHalt> {
         if self.nodes.is_multiple_of(CLOCK_INTERVAL) {
             self.budget.check()?;
         }
@@ -112,7 +112,7 @@ impl<'a> Filler<'a> {
         }
         if filled == length {
             let wanted = visit(&self.values[..length], automorphisms).is_continue();
-            return if wanted { Ok(()) } else { Err(Halt::Enough) };
+            return if wanted { Ok(()) } else { Err(FillHalt::Enough) };
         }
         let (cell, mark) = (Cell::new(filled), self.trail.len());
         for digit in self.options_of(cell).iter() {

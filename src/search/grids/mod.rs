@@ -28,7 +28,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use self::fill::{Filler, Halt};
+use self::fill::{FillHalt, Filler};
 use self::listing::Sifter;
 use crate::model::{Budget, Cell, Digit, Grid, Rules, Stopped};
 use crate::symmetry::{Count, Group};
@@ -161,7 +161,7 @@ impl GridClasses {
             return sifter.each(start, after.unwrap_or_default(), &mut report);
         };
         let mut filler = Filler::new(&self.group, floors, budget).after(after);
-        Halt::outcome(filler.extend(start, rules.cell_count(), &mut |digits, automorphisms| {
+        FillHalt::outcome(filler.extend(start, rules.cell_count(), &mut |digits, automorphisms| {
             report(Grid::from_valid(rules, digits), automorphisms.expect("a full grid is tested"))
         }))
     }
@@ -181,7 +181,7 @@ impl GridClasses {
         let mut filler =
             Filler::new(&self.group, self.floors.as_deref().unwrap_or_default(), budget);
         for start in std::mem::take(&mut self.starts) {
-            Halt::outcome(filler.extend(&start, start.len() + 1, &mut |start, _| {
+            FillHalt::outcome(filler.extend(&start, start.len() + 1, &mut |start, _| {
                 self.starts.push(start.to_vec());
                 ControlFlow::Continue(())
             }))?;

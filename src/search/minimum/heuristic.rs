@@ -14,7 +14,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::engine::{Engine, EngineError};
 use crate::model::{Budget, Clue, Grid, Puzzle};
 use crate::search::minimal::minimize;
-use crate::search::scan::Halt;
+use crate::search::scan::ScanHalt;
 use crate::search::scan::harvest;
 use crate::search::scan::hitting::Hitting;
 use crate::search::scan::judge::{CellBits, Judge, bits_of, cells_of};
@@ -92,7 +92,7 @@ fn exchange(
         for (live, left) in [(live, dropped.len() - 1), (others, dropped.len())] {
             let outcome =
                 with_lanes!(level, |lanes| Hitting::new(lanes, judge).run(kept, live, left));
-            if let Err(Halt::Error(error)) = outcome {
+            if let Err(ScanHalt::Error(error)) = outcome {
                 return Err(error);
             } else if let Some(puzzle) = latest.take() {
                 *best = puzzle;

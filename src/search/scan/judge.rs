@@ -9,7 +9,7 @@
 use std::ops::ControlFlow;
 
 use super::stretch::{Allowance, Branch};
-use super::{Halt, ScanStats};
+use super::{ScanHalt, ScanStats};
 use crate::engine::{Engine, Verdict};
 use crate::model::{Budget, Cell, Clue, Grid, Puzzle};
 
@@ -53,13 +53,13 @@ impl<'a> Judge<'a> {
 
     /// Adds a branch to what a pause leaves.
     #[cold]
-    pub(super) fn leave(&self, halt: Halt, clues: CellBits, live: CellBits) -> Halt {
+    pub(super) fn leave(&self, halt: ScanHalt, clues: CellBits, live: CellBits) -> ScanHalt {
         halt.leaving(|| Branch::of(self.grid.rules(), cells_of(clues), cells_of(live)))
     }
 
     /// An unavoidable set that the clues miss. If there is none and they are minimal, they are reported.
     #[inline(always)]
-    pub(super) fn missed_set(&mut self, clues: CellBits) -> Result<Option<CellBits>, Halt> {
+    pub(super) fn missed_set(&mut self, clues: CellBits) -> Result<Option<CellBits>, ScanHalt> {
         for sets in [&self.learnt, self.pool] {
             if let Some(&set) = sets.iter().find(|&set| set & clues == 0) {
                 return Ok(Some(set));
@@ -69,7 +69,7 @@ impl<'a> Judge<'a> {
     }
 
     /// [`Self::missed_set`] for clues that are known to hit the pool and all that was learnt.
-    pub(super) fn ask(&mut self, clues: CellBits) -> Result<Option<CellBits>, Halt> {
+    pub(super) fn ask(&mut self, clues: CellBits) -> Result<Option<CellBits>, ScanHalt> {
         self.budget.check()?;
         let puzzle = self.grid.puzzle_of(cells_of(clues));
         self.stats.solver_calls += 1;
@@ -77,13 +77,13 @@ impl<'a> Judge<'a> {
             return Ok(Some(self.learn(if first == *self.grid { &second } else { &first })));
         }
         if self.every_clue_is_needed(clues)? && (self.found)(puzzle).is_break() {
-            return Err(Halt::Enough);
+            return Err(ScanHalt::Enough);
         }
         Ok(None)
     }
 
     /// Whether no clue follows from the others. One that does is redundant in every superset.
-    pub(super) fn every_clue_is_needed(&mut self, clues: CellBits) -> Result<bool, Halt> {
+    pub(super) fn every_clue_is_needed(&mut self, clues: CellBits) -> Result<bool, ScanHalt> {
         // A clue is needed if it alone hits some set.
         let mut doubtful = clues;
         for set in self.pool.iter().chain(&self.learnt) {

@@ -111,7 +111,7 @@ impl AddAssign for ScanStats {
 }
 
 /// Why a part ends early.
-pub(crate) enum Halt {
+pub(crate) enum ScanHalt {
     /// The caller wants no more puzzles.
     Enough,
     /// The allowance is used up, and this is left.
@@ -119,7 +119,7 @@ pub(crate) enum Halt {
     Error(EngineError),
 }
 
-impl Halt {
+impl ScanHalt {
     /// Adds to a pause what a level above it has left.
     #[cold]
     fn leaving(mut self, rest: impl FnOnce() -> Branch) -> Self {
@@ -130,7 +130,7 @@ impl Halt {
     }
 }
 
-impl<E: Into<EngineError>> From<E> for Halt {
+impl<E: Into<EngineError>> From<E> for ScanHalt {
     fn from(error: E) -> Self {
         Self::Error(error.into())
     }
@@ -222,9 +222,9 @@ impl Scan {
         };
         let stretch = Stretch { part, from, allowance, max_clues: self.max_clues };
         match self.plan.run(&self.grid, stretch, engine, budget, report) {
-            (Ok(()) | Err(Halt::Enough), stats) => Ok((stats, None)),
-            (Err(Halt::Paused(frontier)), stats) => Ok((stats, Some(frontier))),
-            (Err(Halt::Error(error)), _) => Err(error),
+            (Ok(()) | Err(ScanHalt::Enough), stats) => Ok((stats, None)),
+            (Err(ScanHalt::Paused(frontier)), stats) => Ok((stats, Some(frontier))),
+            (Err(ScanHalt::Error(error)), _) => Err(error),
         }
     }
 

@@ -10,7 +10,7 @@ use super::lanes::with_lanes;
 use super::split::PartTree;
 use super::stretch::Stretch;
 use super::walk::Walk;
-use super::{Halt, ScanStats, harvest};
+use super::{ScanHalt, ScanStats, harvest};
 use crate::engine::Engine;
 use crate::model::{Budget, Cell, Grid, Puzzle, Rules, Stopped};
 use crate::search::unavoidable::minimal_sets;
@@ -109,7 +109,7 @@ impl Plan {
         engine: &mut dyn Engine,
         budget: &Budget,
         found: &mut dyn FnMut(Puzzle) -> ControlFlow<()>,
-    ) -> (Result<(), Halt>, ScanStats) {
+    ) -> (Result<(), ScanHalt>, ScanStats) {
         let Stretch { part, allowance, max_clues, .. } = stretch;
         match self {
             Self::Plain(sets, tree) => {

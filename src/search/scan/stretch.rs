@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Halt, ScanStats, family};
+use super::{ScanHalt, ScanStats, family};
 use crate::model::{Cell, Rules};
 
 /// The clue sets that hold `clues` and otherwise only `live` cells.
@@ -65,8 +65,8 @@ impl Stretch {
     pub fn each_branch(
         self,
         root: &Branch,
-        mut run: impl FnMut(&Branch) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
+        mut run: impl FnMut(&Branch) -> Result<(), ScanHalt>,
+    ) -> Result<(), ScanHalt> {
         let mut left = self.from.unwrap_or_else(|| vec![root.clone()]).into_iter();
         while let Some(branch) = left.next() {
             run(&branch).map_err(|halt| left.by_ref().fold(halt, |h, rest| h.leaving(|| rest)))?;

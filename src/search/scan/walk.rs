@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 
 use super::family::{self, Family};
 use super::stretch::{Allowance, Branch};
-use super::{Halt, ScanStats};
+use super::{ScanHalt, ScanStats};
 use crate::engine::{Engine, Verdict};
 use crate::model::{Budget, Cell, Clue, Grid, Puzzle};
 
@@ -76,7 +76,7 @@ impl<'a> Walk<'a> {
         clues: &[u64],
         live: &[u64],
         max_clues: usize,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), ScanHalt> {
         self.clues = family::cells(clues).collect();
         self.clue_row = clues.to_vec();
         self.private.clear();
@@ -99,7 +99,7 @@ impl<'a> Walk<'a> {
             let live = level.live.clone();
             self.open(unhit, live, max_clues)?;
             if self.allowance.is_used_by(&self.stats) {
-                return Err(Halt::Paused(self.frontier()));
+                return Err(ScanHalt::Paused(self.frontier()));
             }
         }
         Ok(())
@@ -115,7 +115,12 @@ impl<'a> Walk<'a> {
     }
 
     /// Settles the current clues, or pushes a level that branches on them.
-    fn open(&mut self, mut unhit: Family, live: Vec<u64>, max_clues: usize) -> Result<(), Halt> {
+    fn open(
+        &mut self,
+        mut unhit: Family,
+        live: Vec<u64>,
+        max_clues: usize,
+    ) -> Result<(), ScanHalt> {
         if self.stats.nodes.is_multiple_of(POLL_INTERVAL) {
             self.budget.check()?;
         }
@@ -131,7 +136,7 @@ impl<'a> Walk<'a> {
             self.stats.solver_calls += 1;
             let Verdict::Multiple(first, second) = self.engine.check(&puzzle)? else {
                 if self.every_clue_is_needed()? && (self.found)(puzzle).is_break() {
-                    return Err(Halt::Enough);
+                    return Err(ScanHalt::Enough);
                 }
                 return Ok(());
             };
@@ -146,7 +151,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether no clue follows from the others. One that does is redundant in the whole branch.
-    fn every_clue_is_needed(&mut self) -> Result<bool, Halt> {
+    fn every_clue_is_needed(&mut self) -> Result<bool, ScanHalt> {
         self.private.resize(self.clues.len(), vec![0; self.clue_row.len()]);
         for index in 0..self.clues.len() {
             let cell = self.clues[index];

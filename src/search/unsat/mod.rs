@@ -45,7 +45,7 @@ pub fn smallest_unsolvable(
     if engine.solve(&empty)?.is_none() {
         return Ok(vec![empty]);
     }
-    let (group, mut level) = (Group::of(rules), Level::first(rules));
+    let (group, mut level) = (Group::of(rules), ClueLevel::first(rules));
     loop {
         let mut forms = Vec::new();
         for class in level.classes() {
@@ -63,9 +63,9 @@ pub fn smallest_unsolvable(
 
 /// The canonical form of each class of clue set that has some number of clues and breaks no rule.
 #[derive(Clone, Debug)]
-pub(crate) struct Level(Vec<Puzzle>);
+pub(crate) struct ClueLevel(Vec<Puzzle>);
 
-impl Level {
+impl ClueLevel {
     /// Changes whenever the classes' order does, so that a checkpoint of another is not resumed.
     pub(crate) const VERSION: u32 = 1;
 
@@ -97,7 +97,7 @@ impl Level {
     }
 }
 
-/// Clue sets with no solution that add one clue to a class of a [`Level`] and break no rule.
+/// Clue sets with no solution that add one clue to a class of a [`ClueLevel`] and break no rule.
 /// Over a whole level they meet every such class, some more than once.
 pub(crate) fn unsolvable_extensions(
     puzzle: &Puzzle,

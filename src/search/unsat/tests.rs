@@ -32,7 +32,7 @@ fn levels_and_their_unsolvable_extensions_match_brute_force() {
             sets.iter().map(|set| group.form(set, budget).unwrap()).collect()
         };
         let (grids, mut level) =
-            (solutions(&Puzzle::empty(&rules)), Level::first(&rules.regions_only().unwrap()));
+            (solutions(&Puzzle::empty(&rules)), ClueLevel::first(&rules.regions_only().unwrap()));
         let engine = &mut *engine(EngineKind::Auto);
         for clues in 1.. {
             let extend = |class| unsolvable_extensions(class, engine).unwrap();

@@ -18,7 +18,7 @@ use self::effort::{Effort, arrange};
 use self::layout::{Band, BandLayout, MINI_ROWS, PAIR_CELLS, Quota};
 use self::pair::Pair;
 use self::tables::Tables;
-use super::Halt;
+use super::ScanHalt;
 use super::family::Family;
 use super::harvest::Harvest;
 use super::judge::{CellBits, Judge, bits_of, cells_of};
@@ -87,7 +87,7 @@ impl Bands {
         lanes: impl SetLanes,
         part: usize,
         judge: &mut Judge,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), ScanHalt> {
         let (pass, leaf) = self.locate(part);
         let branch = pass.tree.leaf(leaf);
         Pair::new(lanes, pass, judge).run(branch.clues[0], branch.live[0])

@@ -7,7 +7,7 @@ use super::Pass;
 use super::layout::PAIR_CELLS;
 use super::tables::{Open, Sockets, TWO_BLOCKS, Wide};
 use super::third::Third;
-use crate::search::scan::Halt;
+use crate::search::scan::ScanHalt;
 use crate::search::scan::family::bits;
 use crate::search::scan::judge::Judge;
 use crate::search::scan::lanes::{Block, SetLanes};
@@ -49,7 +49,7 @@ impl<'a, 'j, L: SetLanes> Pair<'a, 'j, L> {
     }
 
     /// Reports each minimal puzzle whose pair has `clues` and otherwise only `live` cells.
-    pub(super) fn run(&mut self, clues: u64, live: u64) -> Result<(), Halt> {
+    pub(super) fn run(&mut self, clues: u64, live: u64) -> Result<(), ScanHalt> {
         if !self.pass.quota.allows(self.pass.layout.counts(clues)) {
             return Ok(());
         }
@@ -85,7 +85,7 @@ impl<'a, 'j, L: SetLanes> Pair<'a, 'j, L> {
         clues: u64,
         live: u64,
         lists: &mut [Vec<u64>],
-    ) -> Result<(), Halt> {
+    ) -> Result<(), ScanHalt> {
         self.lanes.enter(
             #[inline(always)]
             || self.branch(sets, unhit, clues, live, lists),
@@ -101,7 +101,7 @@ impl<'a, 'j, L: SetLanes> Pair<'a, 'j, L> {
         clues: u64,
         live: u64,
         lists: &mut [Vec<u64>],
-    ) -> Result<(), Halt> {
+    ) -> Result<(), ScanHalt> {
         self.third.judge.stats.nodes += 1;
         let allowance = self.allowance(clues);
         let mut live = live & allowance.cells;
@@ -140,7 +140,7 @@ impl<'a, 'j, L: SetLanes> Pair<'a, 'j, L> {
 
     /// Goes on to the third band if its sockets leave hope. `unhit` has yet to see the `last` clue.
     #[inline(always)]
-    fn complete(&mut self, unhit: &Unhit, clues: u64, last: Option<usize>) -> Result<(), Halt> {
+    fn complete(&mut self, unhit: &Unhit, clues: u64, last: Option<usize>) -> Result<(), ScanHalt> {
         let (lanes, tables) = (self.lanes, &self.pass.tables);
         let sockets = match last {
             Some(cell) => self.third.without(&unhit.sockets, &tables.sockets_of[cell]),

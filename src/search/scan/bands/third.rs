@@ -5,7 +5,7 @@
 
 use super::layout::{BAND_CELLS, BandLayout, Split};
 use super::tables::{Open, Tables, WIDE_BLOCKS, Wide};
-use crate::search::scan::Halt;
+use crate::search::scan::ScanHalt;
 use crate::search::scan::family::bits;
 use crate::search::scan::judge::Judge;
 use crate::search::scan::lanes::{Block, SetLanes};
@@ -46,7 +46,7 @@ impl<'a, 'j, L: SetLanes> Third<'a, 'j, L> {
         unhit: &Wide,
         open: Open,
         room: usize,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), ScanHalt> {
         self.pair = pair;
         self.shown.clear();
         self.visit(unhit, Node { open, clues: 0, live: (1 << BAND_CELLS) - 1, room })
@@ -54,7 +54,7 @@ impl<'a, 'j, L: SetLanes> Third<'a, 'j, L> {
 
     /// The open sockets must need no more clues than there is room for.
     #[inline(always)]
-    fn visit(&mut self, unhit: &Wide, mut node: Node) -> Result<(), Halt> {
+    fn visit(&mut self, unhit: &Wide, mut node: Node) -> Result<(), ScanHalt> {
         let spare = node.room - node.open.need();
         let field =
             node.live & if spare == 0 { node.open.tight_field() } else { node.open.field() };
@@ -95,7 +95,7 @@ impl<'a, 'j, L: SetLanes> Third<'a, 'j, L> {
 
     /// Tries each live cell of a set that the clues miss, if one is known.
     #[inline(always)]
-    fn branch(&mut self, unhit: &Wide, mut node: Node, set: Option<u32>) -> Result<(), Halt> {
+    fn branch(&mut self, unhit: &Wide, mut node: Node, set: Option<u32>) -> Result<(), ScanHalt> {
         self.judge.stats.nodes += 1;
         let set = match set {
             Some(set) => set,
@@ -116,7 +116,7 @@ impl<'a, 'j, L: SetLanes> Third<'a, 'j, L> {
     }
 
     #[inline(always)]
-    fn missed_set(&mut self, third: u32) -> Result<Option<u32>, Halt> {
+    fn missed_set(&mut self, third: u32) -> Result<Option<u32>, ScanHalt> {
         if let Some(&set) = self.shown.iter().find(|&set| set & third == 0) {
             return Ok(Some(set));
         }

@@ -9,7 +9,7 @@ mod frame;
 use itertools::Itertools;
 
 use self::frame::{Fork, Frame, MAX_LEFT, Sets};
-use super::Halt;
+use super::ScanHalt;
 use super::judge::{CellBits, Judge, cells_of};
 use super::lanes::SetLanes;
 
@@ -27,7 +27,12 @@ impl<'a, 'j, L: SetLanes> Hitting<'a, 'j, L> {
     }
 
     /// Reports each minimal puzzle made of `clues` and up to `left` live cells.
-    pub(crate) fn run(&mut self, clues: CellBits, live: CellBits, left: usize) -> Result<(), Halt> {
+    pub(crate) fn run(
+        &mut self,
+        clues: CellBits,
+        live: CellBits,
+        left: usize,
+    ) -> Result<(), ScanHalt> {
         self.visit(self.judge.pool, clues, live, left)
     }
 
@@ -38,12 +43,12 @@ impl<'a, 'j, L: SetLanes> Hitting<'a, 'j, L> {
         clues: CellBits,
         live: CellBits,
         left: usize,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), ScanHalt> {
         self.lanes.enter(
             #[inline(always)]
             || {
                 if self.judge.allowance.is_used_by(&self.judge.stats) {
-                    return Err(self.judge.leave(Halt::Paused(Vec::new()), clues, live));
+                    return Err(self.judge.leave(ScanHalt::Paused(Vec::new()), clues, live));
                 }
                 self.judge.stats.nodes += 1;
                 self.judge.budget.check()?;
@@ -77,7 +82,7 @@ impl<'a, 'j, L: SetLanes> Hitting<'a, 'j, L> {
         clues: CellBits,
         mut live: CellBits,
         left: usize,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), ScanHalt> {
         match packing(sets) {
             (degree, _) if degree > left => return Ok(()),
             (degree, cells) if degree == left => live = cells,
@@ -105,7 +110,7 @@ impl<'a, 'j, L: SetLanes> Hitting<'a, 'j, L> {
         clues: CellBits,
         Fork { mut cells, mut live }: Fork,
         left: usize,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), ScanHalt> {
         let (frame, sets) = *source;
         self.lanes.enter(
             #[inline(always)]
