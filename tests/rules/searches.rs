@@ -51,6 +51,26 @@ fn scans_minima_and_unavoidable_sets_are_those_of_brute_force() {
     assert!((0..4).all(|clues| minima.contains(&clues)), "{minima:?}");
 }
 
+/// With so many grids, the scan starts from some of the unavoidable sets and has to ask for more.
+#[test]
+fn a_scan_among_many_grids_finds_the_minimal_puzzles() {
+    let rules: Rules = serde_json::from_str(
+        r#"{"size": 6, "rules": [{"rule": "odd", "cells": "r1c1 r2c2 r3c3 r4c4 r5c5 r6c6"},
+            {"rule": "thermometer", "cells": "r1c2 r1c3 r1c4"}]}"#,
+    )
+    .unwrap();
+    let (engine, budget, mut all) = (&mut *native(), &Budget::unlimited(), Vec::new());
+    engine.enumerate(&cluesat::model::Puzzle::empty(&rules), &mut keep(&mut all)).unwrap();
+    assert!(all.len() > 8192, "{}", all.len());
+    let grids = all.iter().map(|grid| grid.digits().to_vec()).sorted().collect();
+    let (mixture, mut found) = (Mixture { rules, grids }, Vec::new());
+    let digits = &mixture.grids[0];
+    scan::each_puzzle(engine, &mixture.grid(digits), Some(5), budget, &mut keep(&mut found))
+        .unwrap();
+    let givens = found.iter().map(|puzzle| puzzle.givens().unwrap().to_vec()).sorted();
+    assert!(givens.eq(mixture.minimal_puzzles(digits, 5)) && !found.is_empty(), "{}", found.len());
+}
+
 #[test]
 fn whole_censuses_are_those_of_brute_force() {
     let mixtures = (0..KINDS).map(|number| Mixture::new(4, number, 3));

@@ -51,7 +51,7 @@ fn hunts_reach_the_known_extremes_with_minimal_puzzles() {
     ];
     for (rules, goal, target) in cases {
         let mut hunt = hunt_for(&rules, goal, target);
-        let finds = until(&mut hunt, |hunt| hunt.state.on_target.len() > 0);
+        let finds = until(&mut hunt, |hunt| !hunt.state.on_target.is_empty());
         assert_eq!(hunt.state.record, Some(target));
         assert_minimal(&finds, EngineKind::Varisat);
     }
@@ -84,7 +84,7 @@ fn a_resumed_hunt_goes_on_as_the_unbroken_one_does() {
 #[test]
 fn a_large_board_descends_by_singles_and_still_reports_minimal_puzzles() {
     let mut hunt = hunt_for(&rules(10, &[]), Goal::Fewest, 26);
-    let finds = until(&mut hunt, |hunt| hunt.state.on_target.len() > 0);
+    let finds = until(&mut hunt, |hunt| !hunt.state.on_target.is_empty());
     assert!(finds[0].puzzle.clue_count() > 28);
     assert_minimal(&finds, EngineKind::Native);
 }

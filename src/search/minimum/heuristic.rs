@@ -78,7 +78,8 @@ fn exchange(
         latest.set(Some(puzzle));
         ControlFlow::Break(())
     };
-    let judge = &mut Judge::new(grid, &pool, engine, budget, keep);
+    let judge = &mut Judge::new(grid, &pool.sets, engine, budget, keep);
+    judge.knows_all = pool.is_whole;
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     for _ in 0..ROUNDS_PER_CELL * rules.cell_count() {
         if judge.stats.nodes > MAX_NODES || judge.stats.solver_calls > MAX_SOLVER_CALLS {

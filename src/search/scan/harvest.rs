@@ -12,7 +12,15 @@ use crate::search::grids::listing::Lister;
 /// The most grids that are listed of the whole board, and of the cells of some digits.
 const MOST_GRIDS: [usize; 2] = [1 << 13, 1 << 9];
 
-/// Sets for a grid of up to 128 cells, smallest first.
+/// A grid's unavoidable sets, smallest first.
+#[derive(Debug)]
+pub(crate) struct Pool {
+    pub(crate) sets: Vec<CellBits>,
+    /// Whether they are all the minimal ones, so that clues which hit them need no engine.
+    pub(crate) is_whole: bool,
+}
+
+/// Sets for a grid of up to 128 cells.
 ///
 /// Most small sets have few digits, or else few rows or few columns. The stricter the rules, the
 /// more digits it takes to find enough.
@@ -20,7 +28,7 @@ pub(crate) fn for_any_rules(
     lanes: impl SetLanes,
     grid: &Grid,
     budget: &Budget,
-) -> Result<Vec<CellBits>, Stopped> {
+) -> Result<Pool, Stopped> {
     let Ok(grid) = grid.regions_only() else { return by_listing(grid, budget) };
     let rules = grid.rules();
     let size = rules.size();
@@ -40,12 +48,12 @@ pub(crate) fn for_any_rules(
             harvest.zone(&cells, !0, &[], 14)?;
         }
     }
-    Ok(harvest.finish())
+    Ok(Pool { sets: harvest.finish(), is_whole: false })
 }
 
 /// Sets for rules with constraints: the differences from all grids if those are few, and else from
 /// those that change only some digits. Only whole lists count, so that the engine's order does not.
-fn by_listing(grid: &Grid, budget: &Budget) -> Result<Vec<CellBits>, Stopped> {
+fn by_listing(grid: &Grid, budget: &Budget) -> Result<Pool, Stopped> {
     let (rules, mut lister) = (grid.rules(), Lister::new(budget)?);
     let mut sets: Vec<CellBits> = Vec::new();
     let take = |sets: &mut Vec<CellBits>, others: Vec<Grid>| {
@@ -58,7 +66,7 @@ fn by_listing(grid: &Grid, budget: &Budget) -> Result<Vec<CellBits>, Stopped> {
     };
     if let Some(all) = lister.list(&grid.puzzle_of([]), MOST_GRIDS[0])? {
         take(&mut sets, all);
-        return Ok(sets);
+        return Ok(Pool { sets, is_whole: true });
     }
     for digits in (2..rules.size()).flat_map(|count| rules.digits().combinations(count)) {
         let others = rules.cells().filter(|&cell| !digits.contains(&grid.digit(cell)));
@@ -68,7 +76,7 @@ fn by_listing(grid: &Grid, budget: &Budget) -> Result<Vec<CellBits>, Stopped> {
         }
     }
     sets.sort_by_key(|set| set.count_ones());
-    Ok(sets)
+    Ok(Pool { sets, is_whole: false })
 }
 
 /// A growing collection of a grid's unavoidable sets.

@@ -36,6 +36,8 @@ pub(crate) struct Judge<'a> {
     pub(crate) stats: ScanStats,
     pub(super) allowance: Allowance,
     pub(super) pool: &'a [CellBits],
+    /// Whether the pool has every minimal unavoidable set, and so answers for the engine.
+    pub(crate) knows_all: bool,
     pub(super) learnt: Vec<CellBits>,
 }
 
@@ -48,7 +50,17 @@ impl<'a> Judge<'a> {
         found: &'a mut dyn FnMut(Puzzle) -> ControlFlow<()>,
     ) -> Self {
         let (stats, allowance) = (ScanStats::default(), Allowance::UNLIMITED);
-        Self { grid, engine, budget, found, stats, allowance, pool, learnt: Vec::new() }
+        Self {
+            grid,
+            engine,
+            budget,
+            found,
+            stats,
+            allowance,
+            pool,
+            knows_all: false,
+            learnt: Vec::new(),
+        }
     }
 
     /// Adds a branch to what a pause leaves.
@@ -72,8 +84,10 @@ impl<'a> Judge<'a> {
     pub(super) fn ask(&mut self, clues: CellBits) -> Result<Option<CellBits>, ScanHalt> {
         self.budget.check()?;
         let puzzle = self.grid.puzzle_of(cells_of(clues));
-        self.stats.solver_calls += 1;
-        if let Verdict::Multiple(first, second) = self.engine.check(&puzzle)? {
+        self.stats.solver_calls += u64::from(!self.knows_all);
+        if !self.knows_all
+            && let Verdict::Multiple(first, second) = self.engine.check(&puzzle)?
+        {
             return Ok(Some(self.learn(if first == *self.grid { &second } else { &first })));
         }
         if self.every_clue_is_needed(clues)? && (self.found)(puzzle).is_break() {
@@ -92,6 +106,9 @@ impl<'a> Judge<'a> {
             if doubtful == 0 {
                 break;
             }
+        }
+        if self.knows_all {
+            return Ok(doubtful == 0);
         }
         for cell in cells_of(doubtful) {
             let mut broken = self.grid.puzzle_of(cells_of(clues).filter(|&other| other != cell));

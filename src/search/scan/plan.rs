@@ -39,7 +39,7 @@ impl Method {
 #[derive(Debug)]
 pub(super) enum Plan {
     Plain(Family, PartTree),
-    Hitting(Level, Vec<CellBits>, PartTree),
+    Hitting(Level, harvest::Pool, PartTree),
     Bands(Level, Bands),
 }
 
@@ -74,11 +74,11 @@ impl Plan {
             }
             Method::Hitting(level) | Method::Bands(level) => {
                 let pool = with_lanes!(level, |lanes| harvest::for_any_rules(lanes, grid, budget)?);
-                for &set in pool.iter().take(PartTree::SETS) {
+                for &set in pool.sets.iter().take(PartTree::SETS) {
                     sets.push(&family::row_of(sets.width(), cells_of(set)));
                 }
                 // Each clue beyond the plain lower bound multiplies the work.
-                let slack = max_clues.saturating_sub(hitting::packing(&pool).0);
+                let slack = max_clues.saturating_sub(hitting::packing(&pool.sets).0);
                 let tree = split(&sets, (4usize.saturating_pow(slack as u32) / 16).max(16))?;
                 Self::Hitting(level, pool, tree)
             }
@@ -121,7 +121,8 @@ impl Plan {
                 (outcome, walk.stats)
             }
             Self::Hitting(level, pool, tree) => {
-                let judge = &mut Judge::new(grid, pool, engine, budget, found);
+                let judge = &mut Judge::new(grid, &pool.sets, engine, budget, found);
+                judge.knows_all = pool.is_whole;
                 judge.allowance = allowance;
                 let outcome = stretch.each_branch(tree.leaf(part), |branch| {
                     let [clues, live] =

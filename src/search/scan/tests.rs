@@ -118,7 +118,7 @@ fn the_tuned_enumerator_finds_what_the_plain_one_finds() {
     let mut total = 0;
     for (size, variants) in [(6, &[][..]), (7, &[Variant::Latin]), (8, &[]), (9, &[Variant::X])] {
         let grid = testing::random_grid(&testing::rules(size, variants), rng);
-        let pool = harvest::for_any_rules(Portable, &grid, budget).unwrap();
+        let pool = harvest::for_any_rules(Portable, &grid, budget).unwrap().sets;
         let known = clues_of(&minimize(engine, &grid.to_puzzle(), &grid, 0).unwrap());
         let max_clues = known.count_ones() as usize;
         for (left, extra) in [(3, 30), (6, 10), (10, 6)] {
