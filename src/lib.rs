@@ -1,5 +1,5 @@
 //! A toolkit for SAT research on Sudoku and its relatives: export DIMACS, check uniqueness, and
-//! search for minimal puzzles, at any size and for any regions.
+//! search for minimal puzzles, at any size and under any regions, cages, lines and dots.
 //!
 //! ```
 //! use cluesat::encode::{EncodeOptions, Encoder, Question};
