@@ -137,8 +137,12 @@ pub fn usual(widths: impl Iterator<Item = usize>) -> usize {
 /// A cell without what programs and spreadsheets add. A blank is `.`, unless it may be a digit.
 pub fn plain_cell(cell: &str) -> &str {
     let cell = cell.trim_matches([' ', '"', '\'']);
-    let number = cell.trim_end_matches("e+00").trim_end_matches("E+00").trim_end_matches('0');
-    match number.strip_suffix('.').filter(|whole| is_number(whole)).unwrap_or(cell) {
+    if cell.len() == 1 {
+        return cell;
+    }
+    let number = cell.strip_suffix("e+00").or(cell.strip_suffix("E+00")).unwrap_or(cell);
+    let whole = number.trim_end_matches('0').strip_suffix('.').unwrap_or(number);
+    match if is_number(whole) { whole } else { cell } {
         "" | ".." | "--" | "__" | "<>" | "-1" | "-1.0" | "null" | "None" | "nil" | "Nothing" => ".",
         cell => cell,
     }

@@ -106,9 +106,15 @@ pub fn span(text: &str, part: &str) -> Range<usize> {
 fn between_prose(text: &str) -> Option<&str> {
     (text.len() < 1000 && text.contains(|c: char| c.is_ascii_digit() || "._|+".contains(c)))
         .then_some(())?;
+    // A string in source code, which the next may be joined to.
+    if let Some([before, row, after]) = text.split('"').collect_array() {
+        let is_code = !before.contains(char::is_numeric) && !after.contains(char::is_alphanumeric);
+        return is_code.then_some(row);
+    }
     let name = pattern!(r"^\s*([A-Za-z][^=:|]{0,30}[=:]|[Rr](ow)? ?\d+ )?\s*").find(text)?;
     let cells = &text[name.end()..];
-    let remark = pattern!(r"^(\|.*\|)[^|]*\w[^|]*$|^(.*?)\s([#<(]|\S*[A-WYZa-wyz]{2})");
+    let remark =
+        pattern!(r"^(\|.*\|)[^|]*\w[^|]*$|^(.*?)\s(\s\d+ [a-z]{2}|[#<(]|\S*[A-WYZa-wyz]{2})");
     let before = remark.captures(cells).and_then(|found| found.get(1).or(found.get(2)));
     let cells = before.filter(|_| !cells.contains("None")).map_or(cells, |found| found.as_str());
     (cells.len() < text.trim_start().len()).then(|| cells.trim_end_matches([' ', '\t', ';']))
@@ -121,13 +127,15 @@ fn barred(text: &str) -> Option<&str> {
 
 fn cells_of(text: &str) -> Option<(Layout, Vec<&str>)> {
     // LaTeX's `sudoku` ends each row with a dot, and Lisp has parentheses for a frame.
+    // YAML has a dash before each.
     let trimmed = text.trim_matches(' ');
+    let text = trimmed.strip_prefix("- ").filter(|row| row.starts_with('[')).unwrap_or(text);
     let text = trimmed.strip_suffix('.').filter(|row| barred(row).is_some()).unwrap_or(text);
     let listed = trimmed.strip_prefix('(').and_then(|row| row.trim_matches(',').strip_suffix(')'));
     let text = listed.filter(|row| !row.contains('(')).unwrap_or(text);
     let has = |symbols: &str| text.bytes().any(|byte| symbols.as_bytes().contains(&byte));
     let is_drawn = text.chars().all(|c| FRAME.contains(&c) || "-=+_*.'~".contains(c));
-    if is_drawn && (has("=+~") || (has("-") && has(".*':"))) {
+    if is_drawn && !has("\"") && (has("=+~") || (has("-") && has(".*':"))) {
         return Some((Layout::Symbols, Vec::new()));
     }
 
@@ -149,7 +157,10 @@ fn cells_of(text: &str) -> Option<(Layout, Vec<&str>)> {
         (Layout::Words, cells)
     } else {
         let has_letter = text.contains(|c: char| c.is_ascii_alphabetic() && !"xX".contains(c));
-        if has("#=(") || (has_letter && !words.iter().map(|word| word.len()).all_equal()) {
+        if has("#=()")
+            || (has("+") && has("\""))
+            || (has_letter && !words.iter().map(|word| word.len()).all_equal())
+        {
             return None;
         }
         (Layout::Symbols, words.iter().flat_map(|word| word.split_inclusive(|_| true)).collect())
@@ -202,14 +213,22 @@ fn fields(text: &str, separator: char) -> Option<Vec<&str>> {
 }
 
 /// The cells of boxes between bars, as in `| 1   3 |`, `| 1     3 |` and `|1 3|`.
-fn places(text: &str) -> Option<Vec<&str>> {
+fn places<'a>(text: &'a str) -> Option<Vec<&'a str>> {
     let is_plain =
         |text: &&str| text.bytes().all(|c| c.is_ascii_alphanumeric() || b" |".contains(&c));
-    let boxes = barred(text).filter(is_plain)?.split('|').collect_vec();
-    let length = boxes.iter().map(|part| part.len()).all_equal_value().ok()?;
+    let within = barred(text).filter(|inner| inner.contains('|'));
+    let boxes = within.or(Some(text)).filter(is_plain)?.split('|').collect_vec();
+    // Without outer bars, the spaces before the first box and after the last may be missing.
+    let is_open = within.is_none();
+    let inner = boxes.get(usize::from(is_open)..boxes.len() - usize::from(is_open))?;
+    let length = inner.iter().map(|part| part.len()).all_equal_value().ok()?;
     let reading = |(first, step, _)| {
-        let places = boxes.iter().cartesian_product((first..length).step_by(step));
-        places.map(|(&part, at)| part[at..=at].trim()).collect_vec()
+        let places = boxes.iter().enumerate().cartesian_product((first..length).step_by(step));
+        let cell = |((index, &part), at): ((usize, &&'a str), usize)| {
+            let at = if index == 0 { (at + part.len()).checked_sub(length) } else { Some(at) };
+            at.and_then(|at| part.get(at..=at)).unwrap_or(&part[..0]).trim()
+        };
+        places.map(cell).collect_vec()
     };
     let spacings = [(1, 2, length % 2 == 1), (1, 3, length % 3 == 0), (0, 1, true)];
     let readings = spacings.into_iter().filter(|spacing| spacing.2).map(reading);

@@ -51,7 +51,7 @@ const NAMES: &[(Role, &str)] = &[
     (Role::Plain, "tags keywords rating ratings scores times date shape version schema techniques"),
     (Role::Options, "options settings config"),
     (Role::Rules, "rules rule ruleset variant variants instructions"),
-    (Role::Kind, "type kind puzzletype gametype mode style"),
+    (Role::Kind, "type kind puzzletype gametype mode style category"),
     (Role::Regions, "jigsaw regions regionmap extraregions"),
     (Role::Box, "box boxshape boxsize blocksize subgrid"),
     (Role::BoxHeight, "boxheight boxrows blockheight boxh height"),

@@ -146,5 +146,5 @@ fn regions_in(text: &str) -> Option<RulesSpec> {
         labels = labels.iter().flat_map(|word| word.split_inclusive(|_| true)).collect();
     }
     let size = labels.iter().unique().count();
-    (size > 1 && size * size == labels.len()).then(|| pieces(size, &labels))
+    (size > 3 && size * size == labels.len()).then(|| pieces(size, &labels))
 }

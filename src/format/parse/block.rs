@@ -117,11 +117,14 @@ impl Block {
             return self.flush(sink);
         }
         // Where gaps part single rows, only a longer one ends a grid.
-        if (fresh < 2 && run.gap != run.longest_gap + 1) || run.width < 2 || run.is_labels() {
+        let is_band = fresh > 1 && usual(run.heights.iter().copied()) > 1;
+        if (!is_band && run.gap != run.longest_gap + 1) || run.width < 2 || run.is_labels() {
             return;
         }
         tighten(&mut run.rows);
         let (Run { rows, solid, heights, .. }, width) = (&self.run, self.run.usual_width());
+        // Taking out spaces for blanks leaves a broken grid narrower than it is.
+        let width = if width + 1 < self.run.width { self.run.width } else { width };
         // As many bands as a grid has are one grid, whatever rows they have lost or gained.
         let bands = heights.iter().copied().filter(|&rows| rows > 1 && width % rows == 0);
         let has_all_bands = bands.min().is_some_and(|rows| rows * heights.len() >= width);

@@ -8,7 +8,7 @@ use crate::format::record::Original;
 use crate::format::{Alphabet, Record};
 use crate::model::alphabet::{MAX_SYMBOL_SIZE, plain_has_blanks, plain_value};
 use crate::model::{Puzzle, Rules};
-use crate::notation::{Board, is_board_word, is_number, span};
+use crate::notation::{Board, is_board_word, is_number, pattern, span};
 use crate::store::Text;
 
 fn is_separator(c: char) -> bool {
@@ -63,6 +63,8 @@ pub fn offer(
     boards.retain(|(.., board)| words.len() == 1 || !board.is_jigsaw_map());
     if boards.is_empty() || (boards.len() < words.len() && sink.options.rules.jigsaw.is_empty()) {
         return sink.refuse(line, JIGSAW_MAP);
+    } else if text.contains(",\"") && pattern!(r#"(?i),"[^"]*\br\d+c\d"#).is_match(text) {
+        return sink.refuse(line, "a field names cells, so it may hold a rule; add a header row");
     } else if rank(&mut boards).is_err() {
         return sink.refuse(line, "the line holds more than one puzzle; choose one with --column");
     }
@@ -173,7 +175,7 @@ impl Listing {
         let (symbols, rest) = text.split_first_chunk::<81>()?;
         plain_has_blanks(9, symbols).filter(|&has_blanks| has_blanks == self.1)?;
         let trailer = &rest[..rest.iter().take(40).position(|&byte| byte == b'\n')?];
-        let is_plain = |byte: &u8| matches!(byte, b'\t' | b' '..=b'z') && !b"#+".contains(byte);
+        let is_plain = |byte: &u8| matches!(byte, b'\t' | b' '..=b'z') && !b"#+\"".contains(byte);
         let mut words = trailer.split(|&byte| is_separator(byte.into()));
         let mut is_idle = || words.next() == Some(&[]) && words.all(|word| word.len() < 16);
         let is_listed = trailer.is_empty() || (self.1 && trailer.iter().all(is_plain) && is_idle());

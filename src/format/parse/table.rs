@@ -11,7 +11,7 @@ use super::{Parser, Step};
 use crate::format::draft::{Columns, Role, Sink};
 use crate::format::escape::unguarded;
 use crate::format::record::Frame;
-use crate::notation::{FIELDS, TOO_WIDE};
+use crate::notation::{FIELDS, TOO_WIDE, board_in};
 use crate::store::Text;
 
 /// A quote that stays open for this many bytes was never meant as one.
@@ -128,8 +128,10 @@ impl Table {
             }
         }
         if let Ok(draft) = &mut draft {
-            // A table with a column for the rules may well mix sizes.
-            check_length(draft, !columns.has(|it| matches!(it, Role::Rules | Role::Size)), sink);
+            // A table with a column for the rules may well mix sizes, in rows that are whole.
+            let may_mix =
+                count >= width && columns.has(|it| matches!(it, Role::Rules | Role::Size));
+            check_length(draft, !may_mix, sink);
             let kept = draft.original.iter_mut().flat_map(|original| &mut original.values);
             kept.zip(fields(row, separator)).for_each(|(kept, raw)| raw.clone_into(kept));
         }
@@ -144,6 +146,7 @@ fn is_padding(values: &[&str], columns: &Columns) -> bool {
     let is_idle = |(at, value): (usize, &&str)| {
         value.trim_matches([' ', '\t', '-', ':']).is_empty() || (value.len() < 16 && is_remark(at))
     };
+    let is_puzzle = |it: &&str| board_in(it).is_some_and(|it| it.is_whole() && it.is_sparse());
     let is_sum = values.first().is_some_and(|first| first.trim().eq_ignore_ascii_case("total"));
-    values.iter().enumerate().all(is_idle) || (is_sum && board_words(&values.join(" ")).is_empty())
+    values.iter().enumerate().all(is_idle) || (is_sum && !values.iter().any(is_puzzle))
 }

@@ -32,6 +32,8 @@ pub struct State {
     in_saved_state: bool,
     /// Whether the last one-line puzzle had a solution beside it.
     had_solution: bool,
+    /// How many lines of prose in a row have had a word that looks like a row.
+    rows_in_prose: usize,
 }
 
 impl Parser for RunningText {
@@ -98,7 +100,10 @@ impl State {
     /// Reads the array that opens on the first line, if it holds boards and is more than one row.
     fn array(&mut self, source: &mut Text, end: usize, sink: &mut Sink) -> Step {
         let head = source.window()[..end].split(['#', '"']).next().unwrap_or_default();
-        let opens = |&at: &usize| !head[at..].starts_with('(') || head[at..].starts_with("((");
+        let is_list = |at| ["Of", ".of", "List"].iter().any(|call| head[..at].ends_with(call));
+        let opens = |&at: &usize| {
+            !head[at..].starts_with('(') || head[at..].starts_with("((") || is_list(at)
+        };
         let mut searched = if has_object(&source.window()[..end]) { end } else { 0 };
         for start in head.match_indices(OPENERS).map(|it| it.0).filter(opens).take(8).collect_vec()
         {
@@ -224,7 +229,10 @@ impl State {
             |row: &Row| format == Format::Grid || !(row.layout == Layout::Symbols || row.has_prose);
         match row.filter(|row| words.is_empty() || is_row(row)) {
             Some(row) if row.width() == 0 => return self.block.gap(sink),
-            Some(row) => return self.block.push(row, name, sink),
+            Some(row) => {
+                self.rows_in_prose = 0;
+                return self.block.push(row, name, sink);
+            }
             None => self.block.end(sink),
         }
         if words.is_empty() {
@@ -232,6 +240,7 @@ impl State {
         } else if format == Format::Grid && sink.pairing.label.is_none() {
             sink.refuse(line, "this is a puzzle on one line, and --format says grid");
         } else {
+            self.rows_in_prose = 0;
             let queued = sink.queue.len();
             line::offer(line, [body, comment.unwrap_or("")], &words, &mut self.had_solution, sink);
             self.listing = Listing::after(sink).filter(|_| sink.queue.len() > queued);
@@ -245,7 +254,10 @@ impl State {
         let letters = text.matches(char::is_alphabetic).count();
         let least = if text.contains(['-', '/']) || letters * 2 > cells { 32 } else { 9 };
         let is_name = |name: &str| name.len() < 16 && name.contains(char::is_alphabetic);
-        if cells >= least && cells * 2 > letters * 3 && !text.split([',', ';', '\t']).all(is_name) {
+        let has_row = cells >= 6 && pattern!(r"[\d.]{9}|([\d.] ){5}").is_match(text);
+        self.rows_in_prose = if has_row { self.rows_in_prose + 1 } else { 0 };
+        let is_cells = cells >= least && cells * 2 > letters * 3;
+        if self.rows_in_prose == 4 || (is_cells && !text.split([',', ';', '\t']).all(is_name)) {
             return sink.reject(not_a_puzzle(line, raw));
         }
         let is_title = sink.pairing.heed(text) || text.trim_end().ends_with(':');

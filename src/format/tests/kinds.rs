@@ -48,6 +48,10 @@ fn an_array_reads_in_any_language() {
         format!("A = [{}];", body(["", "0", " ", ";"])),
         format!("rows = [\n{}\n]", body(["  '", ".", "", "',"])),
         format!("String[] rows = {{{}}};", body(["\"", "0", "", "\","])),
+        format!("val b = arrayOf(\n{}\n)", body(["intArrayOf(", "0", ", ", "),"])),
+        format!("p = ({})", body(["\"", ".", "", "\""])),
+        format!("var p = {};", body(["\"", ".", "", "\" +"]).trim_end_matches(" +")),
+        format!("puzzle:\n{}", body(["  - [", "0", ", ", "]"])),
         format!("const p = \"{SPARSE}\";"),
         format!("dx = [0, 1, 0, -1]\nn = 9\ngrid = {}", matrix(SPARSE)),
         matrix(SPARSE).replace(',', ""),
@@ -74,7 +78,13 @@ fn rows_read_among_markup_names_and_remarks() {
         ),
         format!("\\begin{{sudoku-block}}\n{}\n\\end{{sudoku-block}}", body(["|", " ", "|", "|."])),
         body(["\\setrow {", " ", "}{", "}"]),
-        framed(SPARSE, " ", " ", " "),
+        framed(SPARSE, " ", "", ""),
+        framed(SPARSE, " ", " ", " ")
+            .lines()
+            .map(|row| row.trim_matches('|').trim_end())
+            .join("\n"),
+        body(["", "0", "E+00,", "E+00"]),
+        plain(SPARSE).replacen('\n', "   17 clues\n", 2),
         framed(SPARSE, " ", "  ", " "),
         framed(SPARSE, " ", "", ""),
         framed(SPARSE, ".", " ", " ").replace("+\n|", "+\n|       |       |       |\n|"),
@@ -90,6 +100,9 @@ fn rows_read_among_markup_names_and_remarks() {
     ] {
         assert_reads(text, &[SPARSE]);
     }
+    let told = wrapped(PUZZLE, ["and then comes ", "0", "", ""]);
+    assert_reads(format!("{told}\n\n{}", plain(SPARSE)), &["is not a puzzle", SPARSE]);
+    assert_reads(format!("puzzle,solution\n{SPARSE},{GRID}\nTotal,1{GRID}"), &[SPARSE]);
 }
 
 #[test]
@@ -154,6 +167,7 @@ fn a_field_that_may_hold_a_rule_is_an_error_until_it_is_skipped() {
     assert_reads(record(r#""meta": {"extra": {"sums": [[0, 1]]}}"#), &["--skip-fields sums"]);
     assert_reads(record(r#""options": {"noTouch": true}"#), &["--skip-fields noTouch"]);
     assert_reads(format!("puzzle,odd\n{PUZZLE},\"(0,1) (2,2)\""), &["--skip-fields odd"]);
+    assert_reads(format!("{PUZZLE},\"r1c1+r1c2=3\""), &["may hold a rule"]);
     for (field, rules) in [
         (r#""settings": {"rules": {"variants": ["x"]}, "timer": false}"#, "9x9 x"),
         (r#""isDiagonal": true, "box": [3, 3]"#, "9x9 x"),
