@@ -17,7 +17,7 @@ use cluesat::search::setting::{Patience, constrain};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cluesat constrain .....1..1.43.31.")]
 pub struct Args {
-    /// Search until the givens are proved the fewest, and not only for some seconds
+    /// Search until the givens are proved the fewest, and not only for a fixed amount of work
     #[arg(long)]
     prove: bool,
 

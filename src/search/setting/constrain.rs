@@ -21,7 +21,7 @@ const WORK_OF_A_CHECK: u64 = 100;
 /// How long [`constrain`] tries to prove that its givens are the fewest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Patience {
-    /// For a fixed amount of work, which takes seconds at 9×9.
+    /// For a fixed amount of work.
     #[default]
     Bounded,
     /// Until it has, or the budget runs out.
