@@ -187,8 +187,11 @@ impl Header {
             let is_header = !are_cells && (named > 1 || columns.has(|role| role <= Role::Puzzle));
             is_header.then_some(Self(known, separator, columns))
         };
-        let headers =
-            b",;\t|".iter().filter(is_there).filter(|_| text.len() < 1 << 20).filter_map(header);
+        let headers = b",;\t|"
+            .iter()
+            .filter(is_there)
+            .filter(|_| text.len() < 1 << 20 && !text.contains("[["))
+            .filter_map(header);
         headers.max_by_key(|header| (header.0, header.2.names.len()))
     }
 

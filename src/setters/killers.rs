@@ -22,6 +22,9 @@ pub fn read(text: &str) -> Result<Setting, String> {
     if cells.len() != 81 {
         return Err(format!("the killer has {} cells, not 81", cells.len()));
     }
+    if !text.ends_with(':') && cells[80] < 256 {
+        return Err("the killer's last number has no sum, so it may be cut off".into());
+    }
     let mut setting = Setting::new(9)?;
     setting.set_diagonals(flags.contains('d'), flags.contains('d'));
     for cage in groups(&cells.iter().map(|cell| Some(cell % 256)).collect_vec()) {

@@ -10,7 +10,7 @@ use crate::notation::{Board, Reading, pattern};
 
 /// "Solution no. 3" is a label, and "no solution" and "3 solutions" are none.
 const LABEL: &str = r"(?ix) ^\W* ((board|complete|correct|final|full|grid|here|is|its|puzzle|sudoku|the|unique|\d{1,7}) [^\w,;|\t]+)*?
-    (solution|answer|solved)(s?) ([_\W]+(board|for|found|grid|is|key|no|of|puzzles?|sudoku|the|to|unique|\d{1,7}))* \W*$";
+    (solution|answer|solved)(s?) \d{0,7} ([_\W]+(board|for|found|grid|is|key|no|of|puzzles?|sudoku|the|to|unique|\d{1,7}))* \W*$";
 
 /// Words that announce a solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -76,6 +76,8 @@ fn rules_within(json: &str, outer: Role, options: &ReadOptions) -> Result<RulesS
     let inner = entries(json)?.into_iter().map(|(key, value)| (key, content(value))).collect_vec();
     let role = |key: &str, text: &str| match Role::of(key, None, options) {
         Role::Other if outer == Role::Options && text == "true" => Role::Unsupported,
+        // A further puzzle would go unanswered.
+        Role::Puzzle if board_in(text).is_some() => Role::Unsupported,
         Role::Other if is_among(key, &["row", "col", "column", "cell"]) => Role::Unsupported,
         role => role,
     };

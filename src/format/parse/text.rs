@@ -19,6 +19,12 @@ use crate::store::Text;
 /// A brace and a key, with which an object starts and no array of C does.
 pub const OBJECT: &str = r#"\{\s*("[^"\n]*"|'?\w+'?)\s*:"#;
 
+const LITERAL: &str = r#"^([Tt]rue|\d+|["'].*|[\[({][^*/+]*)$"#;
+/// A word or two and a list of cells, as in `thermo r1c3 r1c4`.
+const CELL_LIST: &str = r"(?i)^\W*(\w+\W+){0,2}(r\d+c\d+[\s,+]*){2,}(=\s*\d+)?\s*$";
+/// What a row of a grid looks like, whatever its symbols.
+const ROW: &str = r"[\d.]{9}|([\d.] ){5}|^\s*(\w{9}|(\w ){8}\w)\s*$";
+
 #[derive(Default)]
 pub struct RunningText(pub Text, pub State);
 
@@ -166,7 +172,11 @@ impl State {
         let (name, value) =
             (word.unwrap_or_default(), text[sign + 1..].trim_matches([' ', ';', ',']));
         let role = Role::of(name, None, &sink.options);
-        let is_rule = role > Role::Options && !matches!(role, Role::BoxHeight | Role::BoxWidth);
+        // What a program works out states nothing.
+        let is_literal = || pattern!(LITERAL).is_match(value) && !value.contains(" for ");
+        let is_rule = role > Role::Options
+            && (text[sign..].starts_with(':') || is_literal())
+            && !matches!(role, Role::BoxHeight | Role::BoxWidth);
         let cause = match is_rule.then(|| rules_of(&[(name, role, value)], &sink.options)) {
             Some(Err(cause)) => cause,
             Some(Ok(spec)) if spec.box_shape.is_some_and(|it| it.height <= it.width) => {
@@ -254,7 +264,11 @@ impl State {
         let letters = text.matches(char::is_alphabetic).count();
         let least = if text.contains(['-', '/']) || letters * 2 > cells { 32 } else { 9 };
         let is_name = |name: &str| name.len() < 16 && name.contains(char::is_alphabetic);
-        let has_row = cells >= 6 && pattern!(r"[\d.]{9}|([\d.] ){5}").is_match(text);
+        let has_row =
+            (cells >= 6 || matches!(text.trim().len(), 9 | 17)) && pattern!(ROW).is_match(text);
+        if cells >= 4 && text.len() < 1000 && pattern!(CELL_LIST).is_match(text) {
+            return sink.refuse_rule(line, "this line lists cells, so it may state a rule");
+        }
         self.rows_in_prose = if has_row { self.rows_in_prose + 1 } else { 0 };
         let is_cells = cells >= least && cells * 2 > letters * 3;
         if self.rows_in_prose == 4 || (is_cells && !text.split([',', ';', '\t']).all(is_name)) {

@@ -192,6 +192,16 @@ fn a_rule_in_source_code_leaves_its_puzzle_unanswered() {
     assert_reads(format!("{grid}\ncages = [(3, [(0, 0), (0, 1)])]"), &["--skip-fields cages"]);
     assert_reads(format!("diagonal = True\n{grid}"), &["states a rule", "rules of line 1"]);
     assert_reads(format!("variant: x\npuzzle: {PUZZLE}"), &["states a rule", "rules of line 1"]);
+    for code in
+        ["box = (r // 3) * 3 + c // 3", "regions = [set() for _ in x]", "constraints = a + b"]
+    {
+        assert_reads(format!("{grid}\n{code}"), &[PUZZLE]);
+    }
+    assert_reads(format!("{grid}\nthermo r1c3 r1c4"), &["lists cells"]);
+    let slipped = rows(PUZZLE, "o", "").join("\n");
+    assert_reads(format!("{}\n\n{slipped}", plain(SPARSE)), &[SPARSE, "not a puzzle"]);
+    let paired = stated(format!("{grid}\nsolution1 = {}", matrix(GRID)));
+    assert_eq!(paired, [format!("{PUZZLE} {GRID}")]);
     assert_reads(format!("diagonal = False\n{grid}"), &[PUZZLE]);
     assert_reads(format!("data = {{'grid': {}, 'x': True}}", matrix(PUZZLE)), &["JSON"]);
 }

@@ -163,6 +163,12 @@ fn fpuzzles_rules_are_applied_or_refused() {
         assert_reads(&text, &[&format!("--skip-fields {names} ")]);
         assert_eq!(shown_with(text, &skipping(names)), [SMALL]);
     }
+    for (extra, cause) in [
+        (json!({ "killercage": [{ "cells": ["R1C1"], "sum": 4 }] }), "\"sum\""),
+        (json!({ "arrow": [{ "cells": ["R1C1"], "lines": [["R1C2", "R1C3"]] }] }), "its bulb"),
+    ] {
+        assert_reads(fpuzzle(extra).to_string(), &[cause]);
+    }
     for stock in [
         "Standard Sudoku rules apply!",
         "Place the digits 1 to 4 once in each row, column and 2x2 box.",

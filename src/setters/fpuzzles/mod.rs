@@ -20,6 +20,9 @@ use keys::{DIRECTIONS, KEYS, Key, Shape};
 /// Keys of a puzzle or of a cell that say nothing about the solutions.
 const HARMLESS: &str = "author id source successMessage highlightConflicts disabledlogic \
     truecandidatesoptions centerPencilMarks cornerPencilMarks candidates highlight";
+/// The fields of an entry under a key of rules.
+const FIELDS: &str =
+    "cell cells cloneCells lines value values direction outlineC fontC baseC width";
 /// Keys of drawings, which is how setters show rules that have no key.
 const DRAWINGS: &str = "line circle rectangle text cage c cArray";
 
@@ -184,6 +187,15 @@ fn add(setting: &mut Setting, known: &Key, entry: &Value) -> Result<(), String> 
         .as_str()
         .map_or_else(|| entry["value"].to_string(), |text| text.trim().into());
     let stated = Some(stated).filter(|text| !matches!(&**text, "" | "null"));
+    let is_known = |field: &&String| {
+        FIELDS.split(' ').any(|known| known == *field)
+            && (*field != "value" || known.key != "quadruple")
+    };
+    if let Some(field) =
+        entry.as_object().into_iter().flat_map(Map::keys).find(|field| !is_known(field))
+    {
+        return Err(format!("a {} has {field:?}, which f-puzzles does not give it", known.key));
+    }
     let mut rule = json!({ "rule": known.rule });
     if let Some(field) = known.value {
         let number = |text: &String| {
@@ -218,6 +230,10 @@ fn add(setting: &mut Setting, known: &Key, entry: &Value) -> Result<(), String> 
                 .map_err(|cause| format!("in the lines of a {}, {cause}", known.key))?;
             // A line of one cell says nothing, and that of an arrow starts in its bulb.
             return lines.iter().filter(|line| line.len() > 1).try_for_each(|line| {
+                let bulb = Vec::<Place>::deserialize(&entry["cells"]).unwrap_or_default();
+                if known.key == "arrow" && !bulb.contains(&line[0]) {
+                    return Err(format!("the arrow from {} does not start in its bulb", line[0]));
+                }
                 rule["cells"] = json!(line[usize::from(known.key == "arrow")..]);
                 setting.add(rule.clone())
             });

@@ -109,6 +109,9 @@ fn rules(item: Item, arguments: &[&str], size: usize) -> Result<Vec<Value>, Stri
     if let (Some(&(_, rule, field)), [line, clues @ ..]) =
         (OUTSIDE.iter().find(|clue| clue.0 == name), arguments)
     {
+        if clues.len() > 2 {
+            return Err(format!("{name} has more clues than its line has ends"));
+        }
         let clues =
             item.ends(line, size)?.into_iter().zip(clues).filter(|(_, clue)| !clue.is_empty());
         return clues

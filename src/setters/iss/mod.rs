@@ -53,6 +53,9 @@ pub fn read(text: &str) -> Result<Setting, String> {
         Some(killer) if size == 9 => killers::read(killer)?,
         _ => Setting::new(size)?,
     };
+    if others.iter().filter(|text| is_board(text)).count() > 1 {
+        return Err("the text of ISS is one puzzle, and this has several boards".into());
+    }
     for text in &others {
         if is_board(text) && size == 9 {
             let clues = text.chars().enumerate().filter(|(_, symbol)| !".0".contains(*symbol));
