@@ -123,6 +123,7 @@ impl Difficulty {
                 _ => {}
             }
             let (mut position, mut eased) = (start.fork(), puzzle.clone());
+            let mut is_on_course = judged.is_some();
             for &orbit in &order {
                 if !orbit.iter().any(|cell| position.is_open(right(cell))) {
                     continue;
@@ -139,8 +140,11 @@ impl Difficulty {
                 let mut more = eased.clone();
                 give(&mut more, orbit);
                 match self.judge(fuller.as_ref(), &more, solution, budget)? {
-                    None | Some(Ordering::Less) => {}
-                    Some(Ordering::Greater) => (position, eased) = (fuller, more),
+                    Some(Ordering::Less) => {}
+                    None if is_on_course => {}
+                    order @ (None | Some(Ordering::Greater)) => {
+                        (position, eased, is_on_course) = (fuller, more, order.is_some());
+                    }
                     Some(Ordering::Equal) => {
                         return Ok(Some(with_ceiling(more, fuller.as_ref(), &order)));
                     }
@@ -152,7 +156,7 @@ impl Difficulty {
 
     /// [`Self::compare`] for a puzzle that easier methods leave at `position`, though it may call
     /// one too hard that is not. There is no answer where a fish is wanted and none is at hand, so
-    /// that easing keeps to clues that leave one.
+    /// that easing can keep a fish once it has one.
     fn judge(
         self,
         position: &dyn Position,
