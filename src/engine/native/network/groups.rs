@@ -3,6 +3,8 @@
 //! A cage is one, and so is a renban line. The sets tell which digits a group must hold, and a
 //! group then has hidden singles and locked candidates as a full region does.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -28,16 +30,29 @@ pub(super) enum Origin {
     Sum(LinearSum),
     /// This table holds between any two of its cells.
     Table(Vec<u128>),
+    /// Nothing: they only follow from a longer sum.
+    Part,
 }
 
 impl Group {
     /// The group of a sum whose weights are all 1, if it has few sets.
     pub(super) fn of_sum(sum: &LinearSum, size: usize) -> Option<Self> {
-        Self::new(sum.cells(), size, Origin::Sum(sum.clone()), |set, digit, left| {
+        Self::within(sum.cells(), size, sum.total..=sum.total, Origin::Sum(sum.clone()))
+    }
+
+    /// The group whose digits add up to one of `totals`, if it has few sets.
+    pub(super) fn within(
+        cells: Vec<Cell>,
+        size: usize,
+        totals: RangeInclusive<i64>,
+        origin: Origin,
+    ) -> Option<Self> {
+        Self::new(cells, size, origin, |set, digit, left| {
             let (left, digit, size) = (left as i64, digit as i64 + 1, size as i64);
-            let rest = sum.total - digit - set.ones().map(|index| index as i64 + 1).sum::<i64>();
+            let so_far = digit + set.ones().map(|index| index as i64 + 1).sum::<i64>();
             let steps = left * (left + 1) / 2;
-            (left * digit + steps..=left * (size + 1) - steps).contains(&rest)
+            so_far + left * digit + steps <= *totals.end()
+                && so_far + left * (size + 1) - steps >= *totals.start()
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod diagram;
 mod diagrams;
+mod extremes;
 mod groups;
 mod machines;
 mod parts;

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::diagram::Diagram;
-use super::groups::{Group, cliques};
+use super::extremes::{confined_parts, joined_sums};
+use super::groups::{Group, Origin, cliques};
 use super::machines::AutomatonMachine;
 use super::parts::{Line, LinearSum, Required, Table};
 use super::sums::derived_sums;
@@ -72,7 +73,24 @@ impl Network {
             tables.into_iter().map(|(cells, partners)| Table { cells, partners }).collect();
         network.derived = derived_sums(rules, &network.sums);
         network.groups = network.cages().chain(network.table_groups()).collect();
+        network.confine_parts();
         Ok(network)
+    }
+
+    /// Adds what the sums that are near an extreme say of their parts.
+    fn confine_parts(&mut self) {
+        let joined = joined_sums(&self.sums, |a, b| self.differ(a, b));
+        let parts =
+            self.sums.iter().chain(&joined).flat_map(|sum| confined_parts(&self.rules, sum));
+        for (cells, totals) in parts.unique() {
+            if let [cell] = cells[..] {
+                let digits =
+                    self.rules.digits().filter(|digit| totals.contains(&digit.get().into()));
+                self.allowed[cell.index()] &= digits.collect();
+            } else {
+                self.groups.extend(Group::within(cells, self.rules.size(), totals, Origin::Part));
+            }
+        }
     }
 
     /// The derived sums that are worth a propagator, and a group if they can have one.

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use super::*;
 use crate::engine::native::testing::constrained;
 use crate::engine::{EngineError, EngineKind, EngineOptions, Removal, Verdict};
-use crate::model::{Clue, Constraint, Grid, Puzzle, Variant};
+use crate::model::{Cell, Clue, Constraint, Grid, Puzzle, Variant};
 use crate::search::minimal::minimize;
 use crate::testing::{engine, random_grid, random_puzzle, rng, rules, solutions};
 
@@ -157,6 +157,39 @@ fn a_large_board_keeps_its_constraints() {
         native.check(&Puzzle::from_givens(&rules, givens.collect_vec()).unwrap()),
         Ok(Verdict::None)
     );
+}
+
+/// Each sum is of the least digits of some rows, so that alone or joined they are at an extreme.
+#[test]
+fn sums_near_an_extreme_lose_no_solution() {
+    let (rng, mut confined) = (&mut rng(7), 0);
+    for round in 0..40 {
+        let grid = random_grid(&rules(6, &[]), rng);
+        let value = |cell| i64::from(grid.digit(cell).get());
+        let is_extreme = |&cell: &Cell| {
+            [value(cell), 7 - value(cell)][round % 2] <= 3 + i64::from(round % 5 == 0)
+        };
+        let cells = grid.rules().cells().take(24).filter(is_extreme).collect_vec();
+        let sums = (0..1 + round % 3).map(|first| {
+            let terms = cells
+                .iter()
+                .skip(first)
+                .step_by(1 + round % 3)
+                .map(|&cell| (1, cell))
+                .collect_vec();
+            Constraint::Sum { total: terms.iter().map(|&(_, cell)| value(cell)).sum(), terms }
+        });
+        let rules = grid.rules().with_constraints(sums).unwrap();
+        let puzzle = random_puzzle(&Grid::new(&rules, grid.digits()).unwrap(), 8, rng);
+        let network = Network::of(&rules, &Budget::unlimited()).unwrap();
+        confined += usize::from(!network.groups.is_empty());
+        let mut learner = Learner::<u32>::new(&network);
+        let found = listed(&rules, |meter, visit| {
+            learner.search(Start::of(&puzzle), meter, visit).unwrap()
+        });
+        assert_eq!(found, solutions(&puzzle), "{puzzle:?}");
+    }
+    assert!(confined > 10, "{confined}");
 }
 
 #[test]
