@@ -1,6 +1,7 @@
 //! Gathering the constraints of some rules.
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -55,17 +56,15 @@ impl Network {
                     network.required.push(Required { cells: cells.clone(), digits });
                 }
                 Constraint::Automaton { cells, automaton } => {
-                    let (length, key) = (cells.len(), (Arc::as_ptr(automaton), cells.len()));
-                    if !diagrams.contains_key(&key) {
-                        let diagram = Diagram::of(
-                            &AutomatonMachine { automaton, length },
-                            MOST_MOVES,
-                            budget,
-                        )?;
-                        diagrams.insert(key, diagram.map(Arc::new));
-                    }
+                    let machine = AutomatonMachine { automaton, length: cells.len() };
+                    let diagram = match diagrams.entry((Arc::as_ptr(automaton), cells.len())) {
+                        Entry::Occupied(known) => known.into_mut(),
+                        Entry::Vacant(place) => {
+                            place.insert(Diagram::of(&machine, MOST_MOVES, budget)?.map(Arc::new))
+                        }
+                    };
                     let (cells, automaton) = (cells.clone(), Arc::clone(automaton));
-                    network.lines.push(Line { cells, automaton, diagram: diagrams[&key].clone() });
+                    network.lines.push(Line { cells, automaton, diagram: diagram.clone() });
                 }
             }
         }
