@@ -14,6 +14,8 @@ use crate::model::{Cell, Rules};
 /// Sums are joined only if there are at most so many, and at most so many at a time.
 const MOST_JOINABLE: usize = 40;
 const MOST_JOINED: usize = 4;
+/// The most terms of a sum that is stated by the rest of its regions.
+const MOST_LEFT: usize = 18;
 
 /// Cells of one region that have the same weight in a sum.
 type Part = (i64, Vec<Cell>);
@@ -47,6 +49,27 @@ pub(super) fn confined_parts(
         return Vec::new();
     }
     parts.into_iter().filter_map(confine).collect()
+}
+
+/// The same sum part by part, with each part that is most of a full region stated by the rest of
+/// that region, if that makes it short.
+pub(super) fn by_the_rest(rules: &Rules, sum: &LinearSum) -> Option<LinearSum> {
+    let (mut terms, mut total) = (Vec::new(), sum.total);
+    for (weight, cells) in best_partition(rules, sum) {
+        let mut regions = rules.regions_of(cells[0]).iter().map(|&region| &rules.regions()[region]);
+        let home = regions.find(|region| {
+            rules.is_full(region) && cells.iter().all(|cell| region.cells().contains(cell))
+        });
+        if let Some(home) = home.filter(|_| 2 * cells.len() > rules.size()) {
+            let rest = home.cells().iter().filter(|cell| !cells.contains(cell));
+            terms.extend(rest.map(|&cell| (-weight, cell)));
+            total -= weight * (rules.size() * (rules.size() + 1) / 2) as i64;
+        } else {
+            terms.extend(cells.into_iter().map(|cell| (weight, cell)));
+        }
+    }
+    let is_short = terms.len() <= MOST_LEFT && terms.len() < sum.terms.len();
+    (is_short && terms.iter().map(|term| term.1).all_unique()).then_some(LinearSum { terms, total })
 }
 
 /// Sums of several plain sums that run side by side, as neighbouring diagonals do. They crowd the

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::diagram::Diagram;
 use crate::model::{Automaton, Cell};
 
-/// Each cell comes once, in ascending order, with a weight that is not zero.
+/// Each cell comes once, with a weight that is not zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(in crate::engine::native) struct LinearSum {
     pub terms: Vec<(i64, Cell)>,

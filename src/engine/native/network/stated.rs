@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::diagram::Diagram;
-use super::extremes::{confined_parts, joined_sums};
+use super::extremes::{by_the_rest, confined_parts, joined_sums};
 use super::groups::{Group, Origin, cliques};
 use super::machines::AutomatonMachine;
 use super::parts::{Line, LinearSum, Required, Table};
@@ -79,6 +79,7 @@ impl Network {
     /// Adds what the sums that are near an extreme say of their parts.
     fn confine_parts(&mut self) {
         let joined = joined_sums(&self.sums, |a, b| self.differ(a, b));
+        self.derived.extend(joined.iter().filter_map(|sum| by_the_rest(&self.rules, sum)));
         let parts =
             self.sums.iter().chain(&joined).flat_map(|sum| confined_parts(&self.rules, sum));
         for (cells, totals) in parts.unique() {

@@ -182,6 +182,10 @@ fn sums_near_an_extreme_lose_no_solution() {
         let rules = grid.rules().with_constraints(sums).unwrap();
         let puzzle = random_puzzle(&Grid::new(&rules, grid.digits()).unwrap(), 8, rng);
         let network = Network::of(&rules, &Budget::unlimited()).unwrap();
+        for sum in &network.derived {
+            let total: i64 = sum.terms.iter().map(|&(weight, cell)| weight * value(cell)).sum();
+            assert_eq!(total, sum.total, "{sum:?}");
+        }
         confined += usize::from(!network.groups.is_empty());
         let mut learner = Learner::<u32>::new(&network);
         let found = listed(&rules, |meter, visit| {
