@@ -6,9 +6,9 @@ use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Main uses", &["encode", "check", "search"]),
-    ("Solving and proving", &["solve", "count", "decode", "verify", "explain"]),
-    ("Making puzzles", &["generate", "minimize", "grids", "canon"]),
-    ("Data sets and experiments", &["audit", "convert", "experiment"]),
+    ("Solving and proving", &["solve", "count", "decode", "validate", "verify", "explain"]),
+    ("Making puzzles", &["generate", "minimize", "candidates", "constrain", "grids", "canon"]),
+    ("Data sets and experiments", &["audit", "rate", "dataset", "convert", "experiment"]),
     ("More", &["play", "completions", "man"]),
 ];
 

@@ -192,6 +192,7 @@ pub(super) fn grade_using(
     using: Techniques,
     budget: &Budget,
 ) -> Result<Option<Grade>, Stopped> {
+    budget.check()?;
     let mut board = CandidateBoard::new(puzzle);
     let mut hardest = Technique::Singles;
     singles::place_all(&mut board);

@@ -50,23 +50,24 @@ fn packed_and_plain_methods_have_the_same_fixed_points() {
 
 #[test]
 fn so_have_the_nested_ones() {
-    let mut deeper = 0;
-    for (mut puzzle, _) in varied_puzzles(2, 2) {
-        let clue = puzzle.clues().next().unwrap();
-        puzzle.remove(clue);
-        let board = with_singles(&puzzle);
-        if board.open().len() <= 110 {
-            for method in [Method::braids(1).inside(1), Method::braids(2).inside(1)] {
-                assert_twins_agree(&board, None, method);
-            }
-            assert_twins_agree(&board, None, Method::trials(2));
-            let [one, two] = [1, 2].map(|depth| {
-                left(packed::pack(&board, None, Level::current()).as_ref(), Method::trials(depth))
-            });
-            deeper += usize::from(one != two);
+    let loosened = |(puzzle, _): (Puzzle, _)| puzzle.without(puzzle.clues().next().unwrap());
+    let needs_nesting = |puzzle: &Puzzle| {
+        let packed = || packed::pack(&with_singles(puzzle), None, Level::current());
+        let [one, two] = [1, 2].map(|depth| left(packed().as_ref(), Method::trials(depth)));
+        one != two
+    };
+    // The plain methods are slow on open boards.
+    let small = |seed| {
+        let puzzles = varied_puzzles(seed, 2).into_iter().map(loosened);
+        puzzles.filter(|puzzle| with_singles(puzzle).open().len() <= 110)
+    };
+    let deeper = (3..200).flat_map(small).find(needs_nesting).expect("some board needs nesting");
+    for puzzle in small(2).chain([deeper]) {
+        let nested = [Method::braids(1).inside(1), Method::braids(2).inside(1), Method::trials(2)];
+        for method in nested {
+            assert_twins_agree(&with_singles(&puzzle), None, method);
         }
     }
-    assert!(deeper > 0);
 }
 
 #[test]
