@@ -93,7 +93,7 @@ impl Columns {
                 Some((name, "")) => return Err(format!("{name} is empty")),
                 Some((_, text)) if text.bytes().all(|byte| b"0123456789.".contains(&byte)) => {
                     return Err(format!(
-                        "the puzzle has {} cells, too few for any size",
+                        "the puzzle has {} cells, not 16",
                         text.len()
                     ));
                 }

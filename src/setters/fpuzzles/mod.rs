@@ -84,7 +84,8 @@ pub fn read(text: &str, skipped: &[String]) -> Result<Setting, String> {
         let place = setting.place(cell);
         pieces.push(match square.get("region") {
             Some(region) => region.as_u64().map(|region| region as usize),
-            None => usual_box(size, cell),
+            // A board of prime size starts with its rows as regions.
+            None => usual_box(size, cell).or(Some(cell / size)),
         });
         // A value that is not given is the player's. Other programs have only values, and no size.
         let is_given =
