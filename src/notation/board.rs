@@ -119,6 +119,36 @@ impl Board {
         self.blank_count() * 8 > self.cell_count
     }
 
+    /// Whether it is a puzzle of its own, and not `other` with more or fewer clues or as pencilmarks.
+    pub fn is_other_than(&self, other: &Self) -> bool {
+        let within = |a: &Self, b: &Self| {
+            a.text.bytes().zip(b.text.bytes()).all(|(a, b)| a == b || a == b'0' || is_blank(a))
+        };
+        let differs = || match self.cell_count == other.cell_count {
+            true => !within(self, other) && !within(other, self),
+            false => self.implied_size(false) != other.implied_size(false),
+        };
+        self.is_sparse() && self.is_whole() && other.is_whole() && differs()
+    }
+
+    /// The board of an array that follows `code`, with a flaw if it is assigned and is no puzzle.
+    pub fn named_by(self, code: &str) -> Self {
+        let cause = "this array repeats its digits like a lookup table; if it is one, take it out";
+        let flaw = (code.contains('=') && self.is_lookup_table()).then(|| cause.into());
+        Self { flaw: flaw.or(self.flaw), ..self }
+    }
+
+    /// Whether every other clue repeats one in its row or column, as no slip makes them do.
+    fn is_lookup_table(&self) -> bool {
+        let side = self.cell_count.isqrt();
+        let clues = self.text.bytes().zip(0..).filter(|(symbol, _)| matches!(symbol, b'1'..=b'9'));
+        let houses = clues.clone().flat_map(|(it, at)| [(it, at / side), (it, side + at % side)]);
+        let repeats = || 2 * clues.clone().count() - houses.unique().count();
+        !self.has_words()
+            && self.implied_size(false) == Some(side)
+            && repeats() * 2 >= clues.clone().count().max(12)
+    }
+
     /// Whether it reads as the pieces of a jigsaw: each symbol as often as there are rows, and
     /// mostly beside its like, which no attempt at a solution is.
     pub fn is_jigsaw_map(&self) -> bool {

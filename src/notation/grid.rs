@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::board::{Board, is_board_word, is_number, is_square, plain_cell, usual};
-use super::row::{Layout, Row};
+use super::row::{Layout, Row, SIGN};
 use super::{literal, tidy};
 use crate::model::{Rules, alphabet::rank};
 
@@ -41,7 +41,8 @@ pub fn board_in(text: &str) -> Option<Board> {
     let parts = rows_of_cells(&rows, first.width()).map(|row| row.cells().collect_vec());
     let (parts, is_apart) = (parts.collect_vec(), first.layout != Layout::Symbols);
     let board = if parts.len() == 1 { first.board() } else { Board::of_rows(&parts, is_apart) };
-    (parts.concat().len() >= 16).then_some(board)
+    let flaw = rows.iter().any(Row::has_sign).then(|| SIGN.into()).or(board.flaw);
+    (parts.concat().len() >= 16).then_some(Board { flaw, ..board })
 }
 
 /// Takes out the empty cells that are mere spacing, since the rows write their blanks.

@@ -8,6 +8,10 @@ use super::tidy;
 use crate::model::Rules;
 
 pub const OPENERS: [char; 3] = ['[', '{', '('];
+/// A named argument of a call, as in `solve(board, diagonal=True)`.
+pub const ARGUMENT: &str = r#"[(,]\s*(\w+\s*=\s*([Tt]rue|"[^"]*"|'[^']*'|\[[^=]*\]))"#;
+/// A list of rows and columns.
+pub const PLACES: &str = r"^[\[{(]\s*([\[{(]\s*\d\s*,\s*\d\s*[\]})][,\s]*){2,}[\]})]?$";
 const ABRIDGED: &str = "the printout leaves cells out with \"...\"; print its tolist()";
 
 /// A word or a string, or a list with the text from its bracket on.
@@ -60,6 +64,12 @@ pub fn scan(text: &str) -> Scan<'_> {
             _ => {
                 let (word, after) = rest.split_at(rest.find(ends_word).unwrap_or(rest.len()));
                 let is_name = first.is_alphabetic() && word.len() > 1 && plain_cell(word) == word;
+                // A name for the blank, such as `EMPTY`.
+                let is_constant = || {
+                    after.starts_with(',')
+                        && (open.len() > 1
+                            || (word == word.to_uppercase() && !text.starts_with('(')))
+                };
                 length = word.len();
                 match after.as_bytes() {
                     // An argument such as `shape=(81,)` or `dtype=int8`.
@@ -69,7 +79,7 @@ pub fn scan(text: &str) -> Scan<'_> {
                         length += after.len() - after.trim_start_matches("[]").len();
                     }
                     _ if word == "..." && count > 0 => return Scan::Refused(ABRIDGED),
-                    _ if is_name && count == 0 => return Scan::Other,
+                    _ if is_name && count == 0 && !is_constant() => return Scan::Other,
                     _ => item = Some(Item(word, None)),
                 }
             }

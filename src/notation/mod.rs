@@ -2,6 +2,7 @@
 //! It knows nothing of files, records or rules in words, which are the business of `format`.
 
 mod board;
+mod frame;
 mod grid;
 mod limits;
 pub mod literal;
@@ -10,9 +11,10 @@ mod tidy;
 mod values;
 
 pub use board::{Board, Leaning, is_board_word, is_number, is_square, plain_cell, usual};
+pub use frame::drawn_boxes;
 pub use grid::{Grids, board_in, counts_up, grids, tighten};
 pub use limits::{FIELDS, NESTING, TOO_DEEP, TOO_WIDE, clipped, quoted};
-pub use row::{Layout, Row, span};
+pub use row::{Layout, Row, SIGN, span};
 pub use tidy::tidy;
 pub use values::{Misread, Reading};
 

@@ -10,6 +10,7 @@ use crate::model::alphabet::{MAX_SYMBOL_SIZE, is_blank, rank};
 
 const FRAME: [char; 14] = [' ', '\t', '|', '!', ':', '[', ']', '{', '}', ',', ';', '/', '"', '>'];
 
+pub const SIGN: &str = "a \">\" between cells may be a rule; state it in a rules file";
 const CLOSERS: [char; 5] = [']', '}', ',', ';', ' '];
 const DATE: &str =
     r#"^[ "]*((19|20)\d\d[-./][01]\d[-./]\d\d|\d\d[-./]\d\d[-./]20\d\d)($|[ T,;\t"])"#;
@@ -92,7 +93,18 @@ impl Row {
 
     /// The row as a whole board.
     pub fn board(&self) -> Board {
-        Board::of_cells(self.cells(), self.layout != Layout::Symbols)
+        let flaw = self.has_sign().then(|| SIGN.into());
+        let board = Board::of_cells(self.cells(), self.layout != Layout::Symbols);
+        let before = &self.text[..self.cells.first().map_or(0, |cell| cell.start)];
+        Board { flaw: flaw.or(board.flaw), ..board }.named_by(before)
+    }
+
+    /// Whether a `>` stands between two cells. Before them it only quotes the line.
+    pub fn has_sign(&self) -> bool {
+        let gap = |pair: &[Range<usize>]| self.text.get(pair[0].end..pair[1].start);
+        self.text.contains('>')
+            && !self.text.contains("<>")
+            && self.cells.windows(2).filter_map(gap).any(|gap| gap.contains('>'))
     }
 }
 

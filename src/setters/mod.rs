@@ -9,11 +9,11 @@ mod setting;
 mod solo;
 mod sudokumaker;
 
-pub use prose::is_stock;
+pub use prose::{is_stock, rule_label, unheeded_label};
 pub use setting::{Setting, pieces, unsupported};
 
 use crate::model::rule::Allowed;
-use crate::model::{Digit, RulesSpec};
+use crate::model::{Digit, Rules, RulesSpec};
 
 /// A program whose puzzles are read. It parses from its name in `--format`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
@@ -93,6 +93,25 @@ impl Program {
 /// The puzzle of a text, if that comes from one of the programs.
 pub fn read(text: &str, skipped: &[String]) -> Option<Result<Setting, String>> {
     Some(Program::of(text)?.read(text, skipped))
+}
+
+/// Whether a text is a setter's puzzle with other rules than the usual ones.
+pub fn has_rules(text: &str, skipped: &[String]) -> bool {
+    let is_default = |spec| Rules::new(&spec).is_ok_and(|rules| rules.is_default());
+    read(text, skipped).is_some_and(|it| it.map_or(text.len() > 100, |it| !is_default(it.rules)))
+}
+
+/// Refuses a label or a link with other rules in what stands, unnamed, before and after a puzzle.
+pub fn check_beside([before, after]: [&str; 2], given: &RulesSpec) -> Result<(), String> {
+    let label = |text| unheeded_label(text, given);
+    let link = || after.split([' ', '\t', ',']).find(|word| has_rules(word, &[]));
+    // An `x` before a puzzle is a variable, or a code of HoDoKu.
+    let found = label(after).or(label(before).filter(|word| word.len() > 1));
+    let advice = "give it as a flag, name its column in a header row, or put # before it";
+    found.or_else(|| after.contains("://").then(link)?).map_or(Ok(()), |word| {
+        let word: String = word.chars().take(40).collect();
+        Err(format!("{word:?} beside the puzzle may state a rule; {advice}"))
+    })
 }
 
 /// Whether a line is a part of ISS's text, in which a whole file is one puzzle.

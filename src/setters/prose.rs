@@ -1,6 +1,8 @@
 //! Tells the stock sentences of a ruleset from prose that may state a rule.
 //!
-//! Prose is never searched for rules: a sentence is stock only if all its words are.
+//! No rule is ever taken from prose: a sentence is stock only if all its words are.
+
+use crate::model::{RulesSpec, Variant};
 
 /// "Normal sudoku rules apply."
 const BY_NAME: &str = "a all apply applies basic classic default for is just normal of only \
@@ -28,4 +30,50 @@ pub fn is_stock(prose: &str) -> bool {
             || (is_spelled
                 && words.clone().all(|word| is_in(BY_NAME, word) || is_in(SPELLED_OUT, word)))
     })
+}
+
+/// How the labels of puzzles with other rules start.
+const LABELS: [&str; 17] = [
+    "anti-king",
+    "anti-knight",
+    "antiking",
+    "antiknight",
+    "diagonal",
+    "disjoint",
+    "hyper",
+    "irregular",
+    "jigsaw",
+    "killer",
+    "latin",
+    "non-consecutive",
+    "nonconsecutive",
+    "sudoku-x",
+    "sudokux",
+    "windoku",
+    "x-sudoku",
+];
+
+/// The kind of puzzle that a word names, if that is not the usual one.
+#[inline]
+pub fn rule_label(word: &[u8]) -> Option<&'static str> {
+    let first = word.first().filter(|it| it.is_ascii_alphabetic())?.to_ascii_lowercase();
+    let starts = |label: &&str| {
+        label.as_bytes()[0] == first
+            && word.get(..label.len()).is_some_and(|it| it.eq_ignore_ascii_case(label.as_bytes()))
+    };
+    if word.len() == 1 {
+        (first == b'x').then_some("x")
+    } else {
+        LABELS.iter().copied().find(starts)
+    }
+}
+
+/// The first word of a text that names a kind of puzzle, unless the given rules are of that kind.
+pub fn unheeded_label<'a>(text: &'a str, given: &RulesSpec) -> Option<&'a str> {
+    let is_given = |label: &str| match Variant::known_as(&label.replace('-', "")) {
+        Some(variant) => given.variants.contains(&variant),
+        None => !(given.jigsaw.is_empty() && given.rules.is_empty()),
+    };
+    let mut words = text.split(|c: char| !c.is_alphanumeric() && !"-._".contains(c));
+    words.find(|word| rule_label(word.as_bytes()).is_some_and(|label| !is_given(label)))
 }

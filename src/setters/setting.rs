@@ -216,10 +216,26 @@ pub fn parsed<T: serde::de::DeserializeOwned>(json: &str, program: &str) -> Resu
     if json.matches(['{', '[', ',']).count() > 64 * Rules::MAX_SIZE.pow(2) {
         return Err(too_large());
     }
+    if let Some(key) = repeated_key(json) {
+        return Err(format!("in the {program} data, the key {key:?} is repeated; join its values"));
+    }
     let parsed = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json));
     parsed.map_err(|error| {
         let cause = error.to_string();
         format!("in the {program} data, {}", cause.split(" at line ").next().unwrap_or_default())
+    })
+}
+
+/// A key that an object has twice. Parsing keeps only the last, and so loses a colon.
+fn repeated_key(json: &str) -> Option<&str> {
+    fn keys(json: &str) -> impl Iterator<Item = &str> {
+        json.split(':').filter_map(|part| part.trim_end().strip_suffix('"')?.rsplit('"').next())
+    }
+    let kept = serde_json::from_str::<Value>(json).ok()?.to_string();
+    (kept.matches(':').count() < json.matches(':').count()).then(|| {
+        let (before, after) = (keys(json).counts(), keys(&kept).counts());
+        let lost = keys(json).filter(|key| before.get(key) > after.get(key));
+        lost.min_by_key(|key| after.get(key).copied().unwrap_or(usize::MAX)).unwrap_or_default()
     })
 }
 

@@ -12,6 +12,9 @@ use crate::format::{Format, ReadOptions};
 use crate::notation::{Board, board_in, is_board_word, is_number, quoted};
 use crate::setters::{Program, Setting};
 
+/// Fields that hold the puzzle again, turned or relabelled.
+const IMAGES: [&str; 3] = ["canonical", "minlex", "image_of"];
+
 /// A board that may be the puzzle, with its place among the fields.
 type Candidate = (usize, Role, Board);
 
@@ -123,6 +126,12 @@ impl Columns {
         let find =
             |role| others.iter().find(|it| it.1 == role && !it.2.trim().is_empty()).map(|it| it.2);
         draft.rules = rules_of(&others, options)?.merged(&draft.rules)?;
+        let rivals = boards.iter().filter(|it| it.2.is_other_than(&draft.board));
+        if let Some(key) =
+            rivals.map(|it| self.field(it.0, values).0).find(|it| !IMAGES.contains(it))
+        {
+            return Err(format!("a second puzzle is in the field {key:?}; choose with --column"));
+        }
         // Data sets mean many things by a size, so it counts only if it fits.
         let size = find(Role::Size).and_then(|size| size.trim().parse().ok());
         draft.rules.size = draft.rules.size.or(size.filter(|&size| draft.board.fits(size)));

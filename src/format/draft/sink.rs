@@ -45,7 +45,7 @@ pub struct Sink {
     pub is_cut_short: bool,
     has_refused_solution: bool,
     /// The last `# rules:` line joined with the flags, or the number of that line if it is bad.
-    header: Option<Result<RulesSpec, u64>>,
+    pub header: Option<Result<RulesSpec, u64>>,
     /// What `#` lines have said about the next record.
     pub next_alphabet: Option<Alphabet>,
     pub next_name: Option<String>,
@@ -77,6 +77,12 @@ impl Sink {
     pub fn allows_size(&self, size: usize) -> bool {
         let is_latin = self.standing().variants.contains(&Variant::Latin);
         self.size().map_or(is_latin || BoxShape::squarest(size).is_some(), |fixed| fixed == size)
+    }
+
+    /// Whether nothing has said what stands for the boxes.
+    pub fn has_usual_boxes(&self) -> bool {
+        let RulesSpec { box_shape, jigsaw, variants, .. } = self.standing();
+        box_shape.is_none() && jigsaw.is_empty() && !variants.contains(&Variant::Latin)
     }
 
     /// Sets the rules for the records that follow.

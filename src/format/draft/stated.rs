@@ -8,11 +8,11 @@ use crate::format::ReadOptions;
 use crate::format::error::json_cause;
 use crate::model::{BoxShape, Rules, RulesSpec, Variant};
 use crate::notation::{board_in, is_square, pattern, quoted};
-use crate::setters::{self, is_stock, pieces};
+use crate::setters::{self, check_beside, has_rules, is_stock, pieces, unheeded_label};
 
 /// In a list: keys of places, names of cells, boards, or one index.
 const LISTED: &str =
-    r#"["'](?i:row|col|[rcxy]|cells?|[a-i][1-9]|[\d.]{36,})["']|\[\s*\d{1,3}\s*\]"#;
+    r#"["'](?i:row|col|[rcxy]|cells?|([a-i][1-9]\W{0,3})+|[\d.]{36,})["']|\[\s*\d{1,3}\s*\]"#;
 /// Anywhere: the name of a cell, or a list of small numbers.
 const CELLS: &str = r"(?i)\b(r\d+c\d+)+\b|[\[(]\s*\d{1,3}\s*,\s*\d{1,3}\s*[\]),]";
 
@@ -52,6 +52,13 @@ pub fn rules_of(fields: &[Field], options: &ReadOptions) -> Result<RulesSpec, St
                 stated.variants.push(variant);
             }
             Role::Variant(_) | Role::Unsupported => return Err(unknown()),
+            _ if key.is_empty() && unheeded_label(text, &options.rules).is_some() => {
+                check_beside(["", text], &options.rules)?
+            }
+            Role::Other if text == "true" && is_among(key, &["x"]) => return Err(unknown()),
+            _ if key == "description" && unheeded_label(text, &options.rules).is_some() => {
+                return Err(unknown());
+            }
             _ if is_object(text, options) => stated = rules_within(text, role, options)?,
             _ if may_hold_rule(text, options) => return Err(unknown()),
             _ => continue,
@@ -67,7 +74,7 @@ fn is_among(text: &str, words: &[&str]) -> bool {
 }
 
 fn is_object(text: &str, options: &ReadOptions) -> bool {
-    text.starts_with('{') && entries(text).is_ok() && !may_be_link(text, options)
+    text.starts_with('{') && entries(text).is_ok() && !has_rules(text, &options.skip_fields)
 }
 
 /// The rules in an object. Among options, a switch that is on and not known may be a rule.
@@ -78,18 +85,12 @@ fn rules_within(json: &str, outer: Role, options: &ReadOptions) -> Result<RulesS
         Role::Other if outer == Role::Options && text == "true" => Role::Unsupported,
         // A further puzzle would go unanswered.
         Role::Puzzle if board_in(text).is_some() => Role::Unsupported,
+        Role::Board if board_in(text).is_some_and(|it| it.is_sparse()) => Role::Unsupported,
         Role::Other if is_among(key, &["row", "col", "column", "cell"]) => Role::Unsupported,
         role => role,
     };
     let fields = inner.iter().map(|(key, text)| (&**key, role(key, text), &**text));
     rules_of(&fields.collect_vec(), options)
-}
-
-/// Whether a text is a setter's puzzle with other rules than the usual ones.
-fn may_be_link(text: &str, options: &ReadOptions) -> bool {
-    let is_default = |spec| Rules::new(&spec).is_ok_and(|rules| rules.is_default());
-    let setting = setters::read(text, &options.skip_fields);
-    setting.is_some_and(|setting| setting.map_or(text.len() > 100, |it| !is_default(it.rules)))
 }
 
 /// Whether a field of no known meaning speaks of cells or rules, as no rating, tag or source does.
@@ -106,7 +107,7 @@ fn may_hold_rule(text: &str, options: &ReadOptions) -> bool {
     let may_name = text.contains(char::is_numeric) && text.contains(['c', 'C', '[', '(']);
     (may_name && pattern!(CELLS).is_match(text))
         || (is_list && (pattern!(LISTED).is_match(text) || has_names()))
-        || may_be_link(text, options)
+        || has_rules(text, &options.skip_fields)
 }
 
 /// Reads the JSON of a rules file, a list of variants in any punctuation, or the stock sentences.

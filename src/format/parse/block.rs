@@ -12,7 +12,8 @@ use crate::format::record::{Frame, Original};
 use crate::format::{Alphabet, Format, ReadError};
 use crate::model::{Rules, Variant, alphabet::MAX_SYMBOL_SIZE};
 use crate::notation::{
-    Board, Grids, Layout, Leaning, Row, counts_up, grids, is_square, tighten, usual,
+    Board, Grids, Layout, Leaning, Row, SIGN, counts_up, drawn_boxes, grids, is_square, tighten,
+    usual,
 };
 
 /// A run this long is cut at the next whole grid, which bounds memory.
@@ -241,6 +242,7 @@ fn stray(row: &Row) -> ReadError {
 }
 
 fn offer_grids(Grids(size, margin, rows): Grids, mut title: Option<String>, sink: &mut Sink) {
+    let heading = title.clone();
     for rows in rows.chunks(size) {
         let cells = rows.iter().flat_map(|row| row.cells().skip(margin).take(size)).collect_vec();
         let is_apart = rows.iter().all(|row| row.layout != Layout::Symbols);
@@ -251,6 +253,10 @@ fn offer_grids(Grids(size, margin, rows): Grids, mut title: Option<String>, sink
             draft.alphabet = (!cells.contains(&&*size.to_string())).then_some(Alphabet::FromZero);
             draft.rules.variants.push(Variant::Latin);
         }
+        let has_usual_boxes = draft.rules.variants.is_empty() && sink.has_usual_boxes();
+        let drawn = has_usual_boxes.then(|| drawn_boxes(rows, margin, heading.as_deref()));
+        let sign = rows.iter().any(|row| row.has_sign()).then(|| SIGN.into());
+        draft.board.flaw = draft.board.flaw.or(sign).or(drawn.flatten());
         let original = || Original { frame: Frame::Grid, ..Original::default() }.into();
         draft.original = sink.options.keep_fields.then(original);
         sink.offer_placed(rows[0].line, draft, &|at| {

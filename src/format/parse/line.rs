@@ -9,6 +9,7 @@ use crate::format::{Alphabet, Record};
 use crate::model::alphabet::{MAX_SYMBOL_SIZE, plain_has_blanks, plain_value};
 use crate::model::{Puzzle, Rules};
 use crate::notation::{Board, is_board_word, is_number, pattern, span};
+use crate::setters::{check_beside, rule_label};
 use crate::store::Text;
 
 fn is_separator(c: char) -> bool {
@@ -70,6 +71,11 @@ pub fn offer(
     }
     let (chosen, _, board) = boards.remove(0);
     let (place, lead) = (span(text, words[chosen]), &text[..span(text, words[0]).start]);
+    // Under a line of rules, such words are remarks on those.
+    let after = &text[span(text, words[words.len() - 1]).end..];
+    if let (None, Err(cause)) = (&sink.header, check_beside([lead, after], &sink.options.rules)) {
+        return sink.refuse(line, cause);
+    }
     let is_near =
         |other: &Board| !other.is_sparse() || other.cell_count * 2 >= board.cell_count.min(81);
     let (solved, beside) =
@@ -177,7 +183,8 @@ impl Listing {
         let trailer = &rest[..rest.iter().take(40).position(|&byte| byte == b'\n')?];
         let is_plain = |byte: &u8| matches!(byte, b'\t' | b' '..=b'z') && !b"#+\"".contains(byte);
         let mut words = trailer.split(|&byte| is_separator(byte.into()));
-        let mut is_idle = || words.next() == Some(&[]) && words.all(|word| word.len() < 16);
+        let is_idle_word = |word: &[u8]| word.len() < 16 && rule_label(word).is_none();
+        let mut is_idle = || words.next() == Some(&[]) && words.all(is_idle_word);
         let is_listed = trailer.is_empty() || (self.1 && trailer.iter().all(is_plain) && is_idle());
         is_listed.then_some((symbols, 82 + trailer.len()))
     }

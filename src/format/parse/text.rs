@@ -11,7 +11,7 @@ use super::{Parser, Step};
 use crate::format::Format;
 use crate::format::draft::{Draft, Label, Role, Sink, imported, rules_of};
 use crate::model::RulesSpec;
-use crate::notation::literal::{self, OPENERS, Scan};
+use crate::notation::literal::{self, ARGUMENT, OPENERS, PLACES, Scan};
 use crate::notation::{Layout, Row, pattern, span, tidy};
 use crate::setters::is_iss_text;
 use crate::store::Text;
@@ -140,10 +140,12 @@ impl State {
             }
             self.block.end(sink);
             self.block.in_list = false;
+            self.arguments(source.line, &text[..start], sink);
             if !self.statement(source.line, &text[..stop], sink) {
                 let (mut boards, mut line, mut reached) = (Vec::new(), source.line, 0);
                 array.boards(&mut boards);
                 for (from, board) in boards {
+                    let board = board.named_by(&text[..start]);
                     line += text[reached..span(text, from).start].matches('\n').count() as u64;
                     reached = span(text, from).start;
                     sink.offer_placed(line, Draft::new(board, None), &|_| None);
@@ -152,10 +154,19 @@ impl State {
             }
             let rest = text[stop..].lines().next().unwrap_or_default();
             let has_more = rest.contains(['[', '{']) || !board_words(rest).is_empty();
-            source.pass(stop + if has_more { 0 } else { rest.len() + 1 });
+            let last = source.line + text[..stop].matches('\n').count() as u64;
+            let is_passed = self.arguments(last, rest, sink) || !has_more;
+            source.pass(stop + if is_passed { rest.len() + 1 } else { 0 });
             return Ok(true);
         }
         Ok(false)
+    }
+
+    /// Tells whether a named argument of a call states a rule.
+    fn arguments(&mut self, line: u64, text: &str, sink: &mut Sink) -> bool {
+        let text = text.split('#').next().unwrap_or_default();
+        text.contains('=')
+            && pattern!(ARGUMENT).captures_iter(text).any(|it| self.statement(line, &it[1], sink))
     }
 
     /// Heeds the name in `name = value` or `name: value`, and tells whether that states a rule.
@@ -170,11 +181,12 @@ impl State {
             sink.pairing.label = Some(label);
         }
         let (name, value) =
-            (word.unwrap_or_default(), text[sign + 1..].trim_matches([' ', ';', ',']));
+            (word.unwrap_or_default(), text[sign + 1..].trim_matches([' ', ';', ',', ')']));
         let role = Role::of(name, None, &sink.options);
         // What a program works out states nothing.
         let is_literal = || pattern!(LITERAL).is_match(value) && !value.contains(" for ");
-        let is_rule = role > Role::Options
+        let lists_cells = || role == Role::Other && pattern!(PLACES).is_match(value);
+        let is_rule = (role > Role::Options || lists_cells())
             && (text[sign..].starts_with(':') || is_literal())
             && !matches!(role, Role::BoxHeight | Role::BoxWidth);
         let cause = match is_rule.then(|| rules_of(&[(name, role, value)], &sink.options)) {
@@ -200,7 +212,7 @@ impl State {
         let Some(draft) =
             is_part.then_some(Err(String::new())).or_else(|| imported(text, format, &sink.options))
         else {
-            return self.statement(line, text, sink);
+            return self.statement(line, text, sink) || self.arguments(line, text, sink);
         };
         self.block.end(sink);
         self.block.in_list = true;
@@ -213,6 +225,10 @@ impl State {
                     line,
                     format!("this is a link or a game id, and --format says {format}"),
                 );
+            }
+            // Its solution may stand under it.
+            Ok(it) if !it.board.is_full() => {
+                sink.offer_placed(line, Draft { name: name.or(it.name), ..it }, &|_| None)
             }
             draft => sink.offer(line, draft.map(|it| Draft { name: name.or(it.name), ..it })),
         }

@@ -8,7 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::{Parser, Step};
 use crate::format::ReadOptions;
-use crate::format::draft::{Columns, Draft, Sink};
+use crate::format::draft::{Columns, Draft, Role, Sink};
 use crate::format::record::Frame;
 use crate::notation::{FIELDS, NESTING, TOO_DEEP, TOO_WIDE, quoted};
 use crate::store::Text;
@@ -35,6 +35,11 @@ impl Parser for Xml {
                 Err(Error::other(format!("the XML holds {}, not OpenSudoku", quoted(&name))))?;
             } else if name == "game" {
                 sink.offer(line, game(tag, sink.options.clone()));
+                sink.holds_last = sink.queue.back().is_some_and(Result::is_ok);
+            } else if matches!(Role::of(&name, None, &sink.options), role if role >= Role::Rules && role != Role::Kind)
+            {
+                let advice = format!("--skip-fields {name} passes over it");
+                sink.refuse_rule(line, format!("<{name}> may hold a rule; {advice}"));
             }
         }
         match event {

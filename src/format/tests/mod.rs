@@ -1,5 +1,6 @@
 //! Tests of the reader, on boards written out from the example puzzle.
 
+mod beside;
 mod damage;
 mod grids;
 mod hostile;

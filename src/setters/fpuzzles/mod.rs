@@ -25,6 +25,8 @@ const FIELDS: &str =
     "cell cells cloneCells lines value values direction outlineC fontC baseC width";
 /// Keys of drawings, which is how setters show rules that have no key.
 const DRAWINGS: &str = "line circle rectangle text cage c cArray";
+const NOT_GIVEN: &str = "no value is marked as \"given\"; mark the clues, or take all values for \
+    the player's with --skip-fields value";
 
 #[derive(Deserialize)]
 struct Document {
@@ -79,6 +81,7 @@ pub fn read(text: &str, skipped: &[String]) -> Result<Setting, String> {
     let is_read = |(key, value): &(&String, &Value)| {
         is_set(value) && !is_in(HARMLESS, key) && !is_skipped(key, skipped)
     };
+    let has_givens = document.grid.iter().flatten().any(|square| square.contains_key("given"));
     let (mut drawings, mut pieces) = (Vec::new(), Vec::new());
     for (cell, square) in document.grid.iter().flatten().enumerate() {
         let place = setting.place(cell);
@@ -88,11 +91,11 @@ pub fn read(text: &str, skipped: &[String]) -> Result<Setting, String> {
             None => usual_box(size, cell).or(Some(cell / size)),
         });
         // A value that is not given is the player's. Other programs have only values, and no size.
-        let is_given =
-            square.get("given").map_or(document.size.is_none() && !has_givens(&document), is_set);
+        let is_given = square.get("given").map_or(document.size.is_none() && !has_givens, is_set);
         for (key, value) in square.iter().filter(is_read) {
             match (key.as_str(), value) {
                 ("value", digit) if is_given => setting.allow(place, [digit])?,
+                ("value", _) if !has_givens => return Err(NOT_GIVEN.into()),
                 ("givenPencilMarks", Value::Array(digits))
                     if !(is_given && square.get("value").is_some_and(is_set)) =>
                 {
@@ -153,10 +156,6 @@ fn is_set(value: &Value) -> bool {
     !(value.is_null() || *value == false || *value == 0 || *value == "" || *value == json!([]))
 }
 
-fn has_givens(document: &Document) -> bool {
-    document.grid.iter().flatten().any(|square| square.contains_key("given"))
-}
-
 /// Whether a drawing is one that the userscript makes of a rule, and that rule is there.
 fn is_copy(drawing: &Value, rules: &[Rule]) -> bool {
     let first = drawing["lines"][0].get(0).or(drawing["cells"].get(0));
@@ -180,6 +179,20 @@ fn add_regions(setting: &mut Setting, entries: &[Value]) -> Result<(), String> {
     }
     regions.into_iter().for_each(|region| setting.add_region(region));
     Ok(())
+}
+
+/// Whether the cells that a little killer lists, if any, lie where it points.
+fn follows_direction(entry: &Value) -> bool {
+    let place = |name: &Value| {
+        let numbers = name.as_str()?.split(char::is_alphabetic).flat_map(str::parse::<i32>);
+        numbers.map(i64::from).collect_tuple::<(_, _)>()
+    };
+    let step = |ahead| {
+        if entry["direction"].as_str().is_some_and(|it| it.contains(ahead)) { 1 } else { -1 }
+    };
+    let Some((row, column)) = place(&entry["cell"]) else { return true };
+    let mut cells = entry["cells"].as_array().into_iter().flatten().filter_map(place);
+    cells.all(|(r, c)| (r - row) * step('D') == (c - column) * step('R'))
 }
 
 /// Adds the rules of one entry under a key.
@@ -219,6 +232,9 @@ fn add(setting: &mut Setting, known: &Key, entry: &Value) -> Result<(), String> 
         ("littlekillersum", _) => {
             let direction = DIRECTIONS.iter().find(|(theirs, _)| entry["direction"] == *theirs);
             rule["direction"] = direction.ok_or("a littlekillersum has no direction")?.1.into();
+            if !follows_direction(entry) {
+                return Err("the cells of a littlekillersum do not follow its direction".into());
+            }
         }
         _ => {}
     }

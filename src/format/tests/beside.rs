@@ -1,0 +1,114 @@
+//! What stands around and between the cells of a puzzle may be a rule or another puzzle.
+
+use super::*;
+use crate::model::{BoxShape, Variant};
+
+const SIX: &str = "1.......2.......3..4.......5.......6";
+
+fn under(rules: RulesSpec) -> ReadOptions {
+    ReadOptions { rules, ..ReadOptions::default() }
+}
+
+#[test]
+fn boxes_that_are_drawn_or_counted_are_never_taken_for_the_usual_ones() {
+    let drawn = |width: usize, bar: &str| {
+        let row = |row: &String| (0..6).step_by(width).map(|at| &row[at..at + width]).join(bar);
+        let rows = rows(SIX, ".", "");
+        rows.chunks(6 / width).map(|band| band.iter().map(row).join("\n")).join("\n--+--\n")
+    };
+    let tall = under(RulesSpec {
+        box_shape: Some(BoxShape { height: 3, width: 2 }),
+        ..RulesSpec::default()
+    });
+    for bar in ["|", " ", ""] {
+        assert_reads(drawn(3, bar), &[SIX]);
+        assert_reads(drawn(2, bar), &["--box 3x2"]);
+        assert_eq!(shown_with(drawn(2, bar), &tall), [SIX]);
+    }
+    let counted = format!("3 2\n{}", rows(SIX, "0", " ").join("\n"));
+    assert_reads(&counted, &["--box 3x2 or 2x3"]);
+    assert_eq!(shown_with(&counted, &tall), [SIX]);
+    assert_reads(format!("3 3\n{}", rows(PUZZLE, "0", " ").join("\n")), &[PUZZLE]);
+    let jigsaw =
+        "+-----+-+\n|1 . .|.|\n| +-+-+ |\n|.|.|. .|\n+-+ +-+ |\n|. .|.|.|\n| +-+ +-+\n|.|. . 2|";
+    assert_reads(jigsaw, &["jigsaw"]);
+}
+
+#[test]
+fn a_sign_between_cells_is_no_frame() {
+    assert_reads(rows(PUZZLE, ".", " ").join("\n").replacen("2 7", "2 > 7", 1), &["between cells"]);
+    assert_reads(rows(SMALL, ".", " ").join(" ").replacen("3 2", "3 > 2", 1), &["between cells"]);
+}
+
+#[test]
+fn a_label_beside_a_puzzle_is_not_passed_over() {
+    let x = under(RulesSpec { variants: vec![Variant::X], ..RulesSpec::default() });
+    for label in ["diagonal", "X"] {
+        let text = format!("{PUZZLE},easy\n{SPARSE},{label}\n{PUZZLE},hard\n{PUZZLE},hard");
+        assert_reads(&text, &[PUZZLE, "may state a rule", PUZZLE, PUZZLE]);
+        assert!(shown_with(&text, &column("1"))[1].contains("may state a rule"));
+        assert_eq!(shown_with(&text, &x), [PUZZLE, SPARSE, PUZZLE, PUZZLE]);
+    }
+    assert_reads(format!("{PUZZLE} 3.2 x-wing # diagonal"), &[PUZZLE]);
+    assert_reads(format!("https://example.org/sudokux.aspx?bd={PUZZLE}"), &["may state a rule"]);
+    assert_reads(format!("{PUZZLE} https://example.org/?q=.AntiKnight"), &["may state a rule"]);
+    let described = |text| format!(r#"{{"puzzle": "{PUZZLE}", "description": "{text}"}}"#);
+    assert_reads(described("No repeats on the diagonals."), &["--skip-fields description"]);
+    assert_reads(described("An easy one."), &[PUZZLE]);
+    let xml = format!("<opensudoku><game data='{PUZZLE}'><cage sum='3'/></game></opensudoku>");
+    assert_reads(xml, &["--skip-fields cage"]);
+}
+
+#[test]
+fn source_code_loses_no_rule_and_gains_no_puzzle() {
+    let board = matrix(PUZZLE);
+    for text in [
+        format!("solve({board}, size=9, diagonal=True)"),
+        format!("solve({board},\n  diagonal=True)"),
+        format!("board = {board}\nsolve(board, size=9, variant='x')"),
+    ] {
+        assert_reads(text, &["states a rule"]);
+    }
+    assert_reads(format!("solve({board}, diagonal=False, verbose=True)"), &[PUZZLE]);
+    assert_reads(format!("board = {board}\nshaded = [(0,2),(0,3)]"), &["--skip-fields shaded"]);
+    assert_reads(format!("board = {board}\nsteps = [(0,1),(1,0),(0,-1)]"), &[PUZZLE]);
+    let table = "int bits[16] = {0,1,1,2,1,2,2,3,1,2,2,3,2,3,3,4};";
+    assert_reads(format!("board = {board}\n{table}"), &[PUZZLE, "lookup table"]);
+    let named = matrix(&PUZZLE.replacen('1', ".", 1)).replace('0', "EMPTY");
+    assert_reads(format!("a = {board}\nb = {named}"), &[PUZZLE, "EMPTY"]);
+}
+
+#[test]
+fn a_second_puzzle_or_a_rule_in_a_record_is_reported() {
+    let record = |key, other: &str| format!(r#"{{"puzzle": "{PUZZLE}", "{key}": "{other}"}}"#);
+    assert_reads(record("bonus", SPARSE), &["second puzzle is in the field \"bonus\""]);
+    assert_eq!(shown_with(record("bonus", SPARSE), &column("bonus")), [SPARSE]);
+    assert_reads(record("canonical", SPARSE), &[PUZZLE]);
+    assert_reads(record("progress", &zeros(&PUZZLE.replacen('.', "8", 1))), &[PUZZLE]);
+    assert_reads(format!("id,puzzle\n1,{PUZZLE}\n2,{PUZZLE},{SPARSE}"), &[PUZZLE, "second puzzle"]);
+    assert_reads(format!(r#"{{"puzzle": "{PUZZLE}", "next": {{"grid": "{SPARSE}"}}}}"#), &["grid"]);
+    assert_reads(format!(r#"{{"puzzle": "{PUZZLE}", "x": true}}"#), &["--skip-fields x"]);
+    assert_reads(
+        format!(r#"{{"puzzle": "{PUZZLE}", "lines": ["A3-A4"]}}"#),
+        &["--skip-fields lines"],
+    );
+}
+
+#[test]
+fn a_setters_puzzle_keeps_its_rules_values_and_solution() {
+    let document = |cell: &str, keys: &str| {
+        let rest = ",[{},{},{},{}]".repeat(3);
+        format!(r#"{{"size":4,"grid":[[{cell},{{}},{{}},{{}}]{rest}]{keys}}}"#)
+    };
+    let cage = r#","killercage":[{"cells":["R1C1","R1C2"],"value":"3"}]"#;
+    assert_reads(document("{}", cage), &[&".".repeat(16)]);
+    assert_reads(document("{}", &cage.repeat(2)), &["\"killercage\" is repeated"]);
+    let little = r#","littlekillersum":[{"cell":"R0C2","direction":"DL","cells":["R1C3","R2C4"],"value":"3"}]"#;
+    assert_reads(document("{}", little), &["do not follow its direction"]);
+    assert_reads(document("{}", &little.replace("DL", "DR")), &[&".".repeat(16)]);
+    assert_reads(document(r#"{"value":1}"#, ""), &["--skip-fields value"]);
+    assert_eq!(
+        stated("2x2:a2n\nSolution:\n1234\n3412\n2143\n4321"),
+        [".2.............. 1234341221434321"]
+    );
+}
