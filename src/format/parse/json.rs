@@ -237,6 +237,9 @@ impl Walk<'_> {
             for column in columns.list.iter_mut().filter(|_| is_ours) {
                 match column.role {
                     Role::Solution if !has_board => column.role = Role::Board,
+                    Role::Puzzle if columns.names[column.places[0]] == "task" => {
+                        column.role = Role::Plain
+                    }
                     Role::Other if has_board => column.role = Role::Plain,
                     Role::Options | Role::Kind | Role::Unsupported => column.role = Role::Plain,
                     _ => {}

@@ -83,6 +83,8 @@ fn a_second_puzzle_or_a_rule_in_a_record_is_reported() {
     let record = |key, other: &str| format!(r#"{{"puzzle": "{PUZZLE}", "{key}": "{other}"}}"#);
     assert_reads(record("bonus", SPARSE), &["second puzzle is in the field \"bonus\""]);
     assert_eq!(shown_with(record("bonus", SPARSE), &column("bonus")), [SPARSE]);
+    let shard = format!(r#"{{"type":"result","puzzle":"{PUZZLE}","task":[10,0,0]}}"#);
+    assert_reads(shard, &[PUZZLE]);
     assert_reads(record("canonical", SPARSE), &[PUZZLE]);
     assert_reads(record("progress", &zeros(&PUZZLE.replacen('.', "8", 1))), &[PUZZLE]);
     assert_reads(format!("id,puzzle\n1,{PUZZLE}\n2,{PUZZLE},{SPARSE}"), &[PUZZLE, "second puzzle"]);

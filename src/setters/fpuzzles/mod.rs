@@ -82,6 +82,8 @@ pub fn read(text: &str, skipped: &[String]) -> Result<Setting, String> {
         is_set(value) && !is_in(HARMLESS, key) && !is_skipped(key, skipped)
     };
     let has_givens = document.grid.iter().flatten().any(|square| square.contains_key("given"));
+    // A link that the program made of a puzzle with rules may well have no givens.
+    let may_have_none = !text.starts_with('{') && document.keys.iter().any(|key| is_read(&key));
     let (mut drawings, mut pieces) = (Vec::new(), Vec::new());
     for (cell, square) in document.grid.iter().flatten().enumerate() {
         let place = setting.place(cell);
@@ -95,7 +97,7 @@ pub fn read(text: &str, skipped: &[String]) -> Result<Setting, String> {
         for (key, value) in square.iter().filter(is_read) {
             match (key.as_str(), value) {
                 ("value", digit) if is_given => setting.allow(place, [digit])?,
-                ("value", _) if !has_givens => return Err(NOT_GIVEN.into()),
+                ("value", _) if !has_givens && !may_have_none => return Err(NOT_GIVEN.into()),
                 ("givenPencilMarks", Value::Array(digits))
                     if !(is_given && square.get("value").is_some_and(is_set)) =>
                 {
