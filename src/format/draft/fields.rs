@@ -95,10 +95,7 @@ impl Columns {
             match eligible.clone().find(is_named).map(|at| (name(at), text(at))) {
                 Some((name, "")) => return Err(format!("{name} is empty")),
                 Some((_, text)) if text.bytes().all(|byte| b"0123456789.".contains(&byte)) => {
-                    return Err(format!(
-                        "the puzzle has {} cells, not 16",
-                        text.len()
-                    ));
+                    return Err(format!("the puzzle has {} cells, not 16", text.len()));
                 }
                 Some((name, text)) => {
                     return Err(format!("{name} holds {}, not a puzzle", quoted(text)));

@@ -88,7 +88,7 @@ fn random_board(rng: &mut ChaCha8Rng) -> String {
     let low = *[0, 0, 16, 36, 64].choose(rng).unwrap();
     let top = char::from(b'0' + usize::isqrt(low) as u8);
     let is_kept = |cell: usize, digit| {
-        if cell < low { digit <= top && (low > 16 || cell % 6 == 0) } else { true }
+        if cell < low { digit <= top && (low > 16 || cell.is_multiple_of(6)) } else { true }
     };
     let symbol = |(cell, digit)| {
         if cell == 78 || (is_kept(cell, digit) && rng.random_ratio(2, 5)) { digit } else { '.' }
