@@ -120,7 +120,7 @@ macro_rules! rules {
         #[strum(serialize_all = "kebab-case")]
         #[non_exhaustive]
         pub enum Rule {
-            $($(#[doc = concat!("See [`", stringify!($name), "`].")] $name($name),)+)+
+            $($(#[doc = concat!("See [`struct@", stringify!($name), "`].")] $name($name),)+)+
         }
 
         $($(impl From<$name> for Rule {
