@@ -201,5 +201,5 @@ fn f_puzzles_cells_of_a_prime_size_are_in_their_row_unless_they_are_moved() {
     let mut grid = vec![vec![json!({}); 5]; 5];
     (grid[0][0], grid[1][4]) = (json!({ "region": 1 }), json!({ "region": 0 }));
     let record = only(json!({ "size": 5, "grid": grid }).to_string());
-    assert_eq!(record.puzzle.rules().spec().jigsaw[..2], ["1 0 0 0 0", "1 1 1 1 0"]);
+    assert_eq!(record.puzzle.rules().spec().jigsaw[..2], ["ABBBB", "AAAAB"]);
 }
