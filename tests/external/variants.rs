@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::corpus;
@@ -40,7 +41,9 @@ fn each_link_of_fpuzzles_is_answered_and_survives_being_written_again() {
         let link = case["link"].as_str().unwrap();
         assert_eq!(miss(&case, &check(link)), None);
         let again = cluesat_with_input(&["convert"], convert("f-puzzles", link)).exits(0).stdout;
-        assert_eq!(again, convert("line", link), "{}", case["name"]);
+        // A link lists its rules by kind, so they may come back in another order.
+        let parts = |text: &str| text.split(['{', '}']).map(str::to_owned).sorted().collect_vec();
+        assert_eq!(parts(&again), parts(&convert("line", link)), "{}", case["name"]);
     }
 }
 
