@@ -8,8 +8,8 @@ use fearless_simd::prelude::*;
 use itertools::Itertools;
 
 use super::circuit::Circuit;
-use super::slice::{Slice, WIDTH};
 use super::wiring::Wiring;
+use crate::simd::slice::{Slice, WIDTH};
 
 /// Needs with this many ways or more count alike.
 const MANY: usize = 7;

@@ -8,7 +8,6 @@
 
 mod branching;
 mod circuit;
-mod slice;
 mod sweep;
 mod wiring;
 
@@ -17,9 +16,9 @@ use std::ops::ControlFlow;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
+use crate::simd::slice::{BLOCK, PackedBoards, Slice, WIDTH};
 use branching::Branching;
 use circuit::{Circuit, TAKEN};
-use slice::{BLOCK, PackedBoards, Slice, WIDTH};
 use sweep::SlicedBoards;
 use wiring::Wiring;
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::circuit::Circuit;
-use super::slice::{BLOCK, Bits, Slice};
 use super::wiring::{NodeSlices, Wiring};
 use crate::engine::native::lists::Lists;
+use crate::simd::slice::{BLOCK, Bits, Slice};
 
 /// The boards of a round.
 pub(super) struct SlicedBoards {

@@ -3,9 +3,9 @@
 use fearless_simd::prelude::*;
 
 use super::circuit::Circuit;
-use super::slice::{Bits, Slice};
 use crate::engine::native::network::{Diagram, PlacedDiagram};
 use crate::engine::native::word::Word;
+use crate::simd::slice::{Bits, Slice};
 
 /// The boards in which a node is reached from the root, and those in which it leads to the sink.
 pub(super) type NodeSlices = [Slice; 2];

@@ -12,101 +12,106 @@
 
 use fearless_simd::prelude::*;
 
-use crate::engine::native::word::Word;
-
 /// The words of a slice.
 const WORDS: usize = 8;
-pub(super) type Bits<S> = fearless_simd::u64x8<S>;
+pub(crate) type Bits<S> = fearless_simd::u64x8<S>;
 
 /// The slices that one word of each board turns into.
-pub(super) const BLOCK: usize = u64::BITS as usize;
+pub(crate) const BLOCK: usize = u64::BITS as usize;
 /// The boards that a slice spans.
-pub(super) const WIDTH: usize = WORDS * BLOCK;
+pub(crate) const WIDTH: usize = WORDS * BLOCK;
 
 /// Board `i` has bit `i / WORDS` of word `i % WORDS`.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Slice([u64; WORDS]);
+pub(crate) struct Slice([u64; WORDS]);
 
 impl Slice {
-    pub(super) const NONE: Self = Self([0; WORDS]);
-    pub(super) const ALL: Self = Self([u64::MAX; WORDS]);
+    pub(crate) const NONE: Self = Self([0; WORDS]);
+    pub(crate) const ALL: Self = Self([u64::MAX; WORDS]);
 
     #[inline(always)]
-    pub(super) fn load<S: Simd>(&self, simd: S) -> Bits<S> {
+    pub(crate) fn load<S: Simd>(&self, simd: S) -> Bits<S> {
         Bits::from_slice(simd, &self.0)
     }
 
     #[inline(always)]
-    pub(super) fn of<S: Simd>(bits: Bits<S>) -> Self {
+    pub(crate) fn of<S: Simd>(bits: Bits<S>) -> Self {
         let mut slice = Self::NONE;
         bits.store_slice(&mut slice.0);
         slice
     }
 
     #[inline(always)]
-    pub(super) fn add<S: Simd>(&mut self, simd: S, bits: Bits<S>) {
+    pub(crate) fn add<S: Simd>(&mut self, simd: S, bits: Bits<S>) {
         *self = Self::of(self.load(simd) | bits);
     }
 
     #[inline(always)]
-    pub(super) fn keep<S: Simd>(&mut self, simd: S, bits: Bits<S>) {
+    pub(crate) fn keep<S: Simd>(&mut self, simd: S, bits: Bits<S>) {
         *self = Self::of(self.load(simd) & bits);
     }
 
     #[inline(always)]
-    pub(super) fn has(&self, board: usize) -> bool {
+    pub(crate) fn has(&self, board: usize) -> bool {
         self.0[board % WORDS] >> (board / WORDS) & 1 == 1
     }
 
     #[inline(always)]
-    pub(super) fn insert(&mut self, board: usize) {
+    pub(crate) fn insert(&mut self, board: usize) {
         self.0[board % WORDS] |= 1 << (board / WORDS);
     }
 
     #[inline(always)]
-    pub(super) fn count(&self) -> u32 {
+    pub(crate) fn count(&self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
     /// An estimate of [`Self::count`] from two words, for where that is wanted often.
     #[inline(always)]
-    pub(super) fn rough_count(&self) -> u32 {
+    pub(crate) fn rough_count(&self) -> u32 {
         (self.0[0].count_ones() + self.0[1].count_ones()) * (WORDS as u32 / 2)
     }
 
     #[inline(always)]
-    pub(super) fn boards(self) -> impl Iterator<Item = usize> {
-        (0..WORDS).flat_map(move |word| self.0[word].ones().map(move |bit| WORDS * bit + word))
+    pub(crate) fn boards(self) -> impl Iterator<Item = usize> {
+        (0..WORDS).flat_map(move |word| {
+            let mut bits = self.0[word];
+            std::iter::from_fn(move || {
+                let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+                bits &= bits - 1;
+                Some(WORDS * bit + word)
+            })
+        })
     }
 }
 
 /// [`WIDTH`] boards of so many words, with each [`WORDS`] of them side by side.
-pub(super) struct PackedBoards {
+pub(crate) struct PackedBoards {
     words: usize,
     slots: Vec<Slice>,
 }
 
 impl PackedBoards {
-    pub(super) fn new(words: usize) -> Self {
+    pub(crate) fn new(words: usize) -> Self {
         Self { words, slots: vec![Slice::NONE; BLOCK * words] }
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, board: usize) -> impl Iterator<Item = u64> {
+    pub(crate) fn get(&self, board: usize) -> impl Iterator<Item = u64> {
         let slots = &self.slots[board / WORDS * self.words..][..self.words];
         slots.iter().map(move |slot| slot.0[board % WORDS])
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, board: usize, words: &[u64]) {
+    pub(crate) fn set(&mut self, board: usize, words: &[u64]) {
         for (slot, &word) in self.slots[board / WORDS * self.words..].iter_mut().zip(words) {
             slot.0[board % WORDS] = word;
         }
     }
 
     #[inline(always)]
-    pub(super) fn slice_into<S: Simd>(&self, simd: S, rows: &mut [Slice]) {
+    pub(crate) fn slice_into<S: Simd>(&self, simd: S, rows: &mut [Slice]) {
         for (word, block) in rows.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
             for (at, row) in block.iter_mut().enumerate() {
                 *row = self.slots[at * self.words + word];
@@ -117,7 +122,7 @@ impl PackedBoards {
 
     /// The inverse of [`Self::slice_into`], which leaves `rows` scrambled.
     #[inline(always)]
-    pub(super) fn pack<S: Simd>(&mut self, simd: S, rows: &mut [Slice]) {
+    pub(crate) fn pack<S: Simd>(&mut self, simd: S, rows: &mut [Slice]) {
         for (word, block) in rows.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
             transpose(simd, block);
             for (at, &row) in block.iter().enumerate() {

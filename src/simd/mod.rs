@@ -1,5 +1,7 @@
 //! Which vector instructions the tuned kernels use. The choice is made once, at run time.
 
+pub(crate) mod slice;
+
 use std::sync::OnceLock;
 
 /// The environment variable that forces a level.
