@@ -8,9 +8,8 @@ use super::draft::{Columns, Role, Sink};
 use super::parse::comment::{heed, is_comment};
 use super::parse::json::{Json, LONG_LIST, measure};
 use super::parse::table::{Table, split};
-use super::parse::text::{OBJECT, RunningText};
 use super::parse::whole::{self, FACT, FORMULA, UNIT, Whole};
-use super::parse::{Parser, line::board_words, xml::Xml};
+use super::parse::{Parser, code::OBJECT, text::RunningText, words::board_words, xml::Xml};
 use super::{Format, ReadOptions};
 use crate::notation::{Board, Row, board_in, counts_up, pattern, plain_cell, tidy};
 use crate::setters::{Program, is_iss_text};
@@ -39,9 +38,7 @@ pub fn parser_for(mut source: Text, sink: &mut Sink) -> Result<Box<dyn Parser>> 
     let (found, is_allowed) = match kind {
         Kind::Text => ("plain text", !matches!(format, Format::Json | OpenSudoku)),
         Kind::Table(..) => ("a table", matches!(format, Csv | Pencilmarks)),
-        Kind::Json => {
-            ("JSON", matches!(format, Format::Json | Pencilmarks) || format.program().is_some())
-        }
+        Kind::Json => ("JSON", !matches!(format, Format::Line | Format::Grid | Csv | OpenSudoku)),
         Kind::Xml => ("XML", format == OpenSudoku),
         Kind::Whole(whole::Kind::Iss) => ("text of ISS", format == Iss),
         Kind::Whole(_) => ("a list of clues", false),
@@ -52,6 +49,7 @@ pub fn parser_for(mut source: Text, sink: &mut Sink) -> Result<Box<dyn Parser>> 
     let above = source.window()[..start].lines().zip(1..);
     above.filter(|(text, _)| is_comment(text)).for_each(|(text, line)| heed(line, text, sink));
     source.pass(start);
+    sink.holds = matches!(kind, Kind::Text | Kind::Xml);
     Ok(match kind {
         Kind::Text => Box::new(RunningText(source, Default::default())),
         Kind::Table(separator, columns) => Box::new(Table::new(source, separator, columns)),
@@ -77,12 +75,12 @@ fn detect(source: &mut Text, options: &ReadOptions) -> Result<(Kind, usize)> {
             && source.fill()?
         {}
         let head = source.window()[start..].trim_start_matches([' ', '\t', '\u{feff}']);
-        let is_tag = |c: char| c == '?' || c == '!' || (titles == 0 && c.is_alphabetic());
-        let (from, is_bracket) = (source.window().len() - head.len(), head.starts_with(['{', '[']));
-        if head.strip_prefix('<').is_some_and(|tag| tag.starts_with(is_tag)) {
+        let is_tag = |c: char| c == '!' || (titles == 0 && c.is_alphabetic());
+        let from = source.window().len() - head.len();
+        let may_be_json = head.starts_with(['{', '[']) && best.is_none();
+        if head.strip_prefix('<').is_some_and(|it| it.starts_with(is_tag) || it.starts_with("?x")) {
             return Ok((Kind::Xml, start));
-        } else if is_bracket && best.is_none() && is_json(source, from, titles > 0, options.format)?
-        {
+        } else if may_be_json && is_json(source, from, titles > 0, options.format)? {
             return Ok((Kind::Json, start));
         }
         let Some(end) = source.line_end(start)?.filter(|_| titles < MOST_TITLES) else { break };
@@ -96,29 +94,23 @@ fn detect(source: &mut Text, options: &ReadOptions) -> Result<(Kind, usize)> {
             return Ok((Kind::Whole(kind), start));
         } else if let Some(header) = best.take_if(|(header, _)| header.heads(&text)) {
             return Ok(table(header));
+        } else if text.contains('=') && text.trim_end().ends_with(['[', '{']) {
+            return Ok((Kind::Text, 0));
         }
         let has_board = !board_words(&text).is_empty();
         let row = Row::parse(0, &text).filter(|row| !row.has_prose);
         let header = (!has_board).then(|| Header::of(&text, options)).flatten();
         let header = header.filter(|header| row.is_none() || header.2.has_cells());
         let is_cells = row.is_some_and(|row| row.is_solid() && !row.is_label());
-        if header.is_none()
-            && (has_board
-                || is_cells
-                || Program::of(&text).is_some()
-                || is_numbered
-                || text.len() > 160)
-        {
+        let is_content = has_board || is_cells || Program::of(&text).is_some();
+        if header.is_none() && (is_content || is_numbered || text.len() > 160) {
             let is_table = has_board && (options.column.is_some() || options.format == Format::Csv);
             let by = *b"\t;,|: ".iter().find(|by| text.as_bytes().contains(by)).unwrap_or(&b',');
-            let unnamed = || {
-                Kind::Table(by, Columns::named(vec![""; split(&text, by).len().max(1)], options))
-            };
-            match unnamed_cells(source, start, &text, options)?.or_else(|| is_table.then(unnamed)) {
+            let names = || vec![""; split(&text, by).len().max(1)];
+            let unnamed = || Kind::Table(by, Columns::named(names(), options));
+            match unnamed_cells(source, start, options)?.or_else(|| is_table.then(unnamed)) {
                 Some(kind) => return Ok((kind, start)),
-                None if has_board || is_cells || Program::of(&text).is_some() => {
-                    return Ok((Kind::Text, 0));
-                }
+                None if is_content => return Ok((Kind::Text, 0)),
                 None => {}
             }
         }
@@ -136,11 +128,7 @@ fn is_json(source: &mut Text, from: usize, has_title: bool, format: Format) -> R
     let has_key =
         first.starts_with('{') && pattern!(OBJECT).find(first).is_some_and(|key| key.start() == 0);
     let is_cut = first.starts_with("{\"") && length.as_ref().is_err_and(|error| error.is_eof());
-    let is_row = |array: &str| {
-        !array[1..].contains(['[', '\n'])
-            && array.split(',').all(|it| it.len() < 8)
-            && array.split(',').count() <= 35
-    };
+    let is_row = |array: &str| pattern!(r"^.([^\[\n,]{0,7},){0,34}[^\[\n,]{0,7}$").is_match(array);
     let is_alone = |end: usize| {
         !is_row(&text[..end]) && text[end..].lines().next().is_none_or(|it| it.trim().is_empty())
     };
@@ -152,6 +140,7 @@ fn is_json(source: &mut Text, from: usize, has_title: bool, format: Format) -> R
 /// The kind of a file that is one puzzle, or the error for one of a SAT solver.
 fn whole(text: &str, lines: &str) -> Result<Option<whole::Kind>> {
     let is_short = text.len() < 1000 && text.contains([' ', '(', 'S']);
+    let is_unit = |text: &str| text.starts_with("p cnf ") || pattern!(UNIT).is_match(text);
     Ok(match text.trim_end() {
         // ISS takes a plain board as a part of its text too.
         _ if lines.lines().take(16).any(is_iss_text) => Some(whole::Kind::Iss),
@@ -159,9 +148,7 @@ fn whole(text: &str, lines: &str) -> Result<Option<whole::Kind>> {
         "s SATISFIABLE" | "s UNSATISFIABLE" | "SAT" | "UNSAT" => {
             return Err(Error::other("this is a SAT solver's answer; `cluesat decode` reads it"));
         }
-        text if text.starts_with("p cnf ") || pattern!(UNIT).is_match(text) => {
-            Some(whole::Kind::Units)
-        }
+        text if is_unit(text) => Some(whole::Kind::Units),
         text if pattern!(CLAUSE).is_match(text) => return Err(Error::other(FORMULA)),
         text => (text.contains('.') && pattern!(FACT).is_match(text)).then_some(whole::Kind::Facts),
     })
@@ -187,11 +174,8 @@ impl Header {
             let is_header = !are_cells && (named > 1 || columns.has(|role| role <= Role::Puzzle));
             is_header.then_some(Self(known, separator, columns))
         };
-        let headers = b",;\t|"
-            .iter()
-            .filter(is_there)
-            .filter(|_| text.len() < 1 << 20 && !text.contains("[["))
-            .filter_map(header);
+        (text.len() < 1 << 20 && !text.contains("[[")).then_some(())?;
+        let headers = b",;\t|".iter().filter(is_there).filter_map(header);
         headers.max_by_key(|header| (header.0, header.2.names.len()))
     }
 
@@ -213,18 +197,14 @@ impl Header {
     }
 }
 
-/// The table with a column for each cell of a 9×9 board and no header, if `text` starts one.
+/// The table with a column for each cell of a 9×9 board and no header, if one starts at `from`.
 /// A small id or label looks like a cell, so some rows have to show at which column the cells start.
-fn unnamed_cells(
-    source: &mut Text,
-    from: usize,
-    text: &str,
-    options: &ReadOptions,
-) -> Result<Option<Kind>> {
+fn unnamed_cells(source: &mut Text, from: usize, options: &ReadOptions) -> Result<Option<Kind>> {
+    let mut next = source.line_end(from)?.unwrap_or(from);
+    let text = &*tidy(&source.window()[from..next]);
     let is_wide = |by: &&u8| (CELLS..8 * CELLS).contains(&text.split(char::from(**by)).count());
     let is_free = matches!(options.format, Format::Auto | Format::Csv)
-        && !text.contains(['[', '{', '(', '=']);
-    let is_free = is_free
+        && !text.contains(['[', '{', '(', '='])
         && options.rules.implied_size().is_none_or(|size| size == 9)
         && !text.contains(" #");
     let Some(&separator) = b",;\t| ".iter().find(is_wide).filter(|_| is_free) else {
@@ -233,17 +213,12 @@ fn unnamed_cells(
     let mut rows = vec![split(text, separator)];
     let (first, width) = (&rows[0], rows[0].len());
     // A row of a large grid repeats no digit, and a puzzle in one field is the puzzle.
-    let repeats = first
-        .iter()
-        .filter(|it| matches!(plain_cell(it).as_bytes(), [b'1'..=b'9']))
-        .duplicates()
-        .count()
-        > 1;
+    let digits = first.iter().filter(|it| matches!(plain_cell(it).as_bytes(), [b'1'..=b'9']));
+    let repeats = digits.duplicates().count() > 1;
     let has_puzzle = first.iter().any(|it| it.len() == CELLS && Board::of_symbols(it).is_sparse());
     if !repeats || has_puzzle || starts(first).is_empty() {
         return Ok(None);
     }
-    let mut next = source.line_end(from)?.unwrap_or(from);
     while let Some(end) = source.line_end(next + 1)?.filter(|_| rows.len() < 64) {
         rows.push(split(&source.window()[next + 1..end], separator));
         next = end;
@@ -257,11 +232,7 @@ fn unnamed_cells(
         ([0], false) if width == CELLS && options.format == Format::Auto => return Ok(None),
         (&[start], false) | (&[start @ 1..=16] | &[0, start @ 1], true) => start,
         _ => {
-            let doubt = if has_id {
-                "the first counts up, so it may be an id"
-            } else {
-                "any may be a cell"
-            };
+            let doubt = if has_id { "the first may be an id" } else { "any may be a cell" };
             let advice = "give the number of the first cell's column with --column";
             return Err(Error::other(format!("of the {width} columns, {doubt}; {advice}")));
         }

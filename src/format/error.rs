@@ -35,10 +35,12 @@ impl ReadError {
 
     /// A syntax or type error in JSON that starts on `line`.
     pub(super) fn in_json(line: u64, error: &serde_json::Error) -> Self {
-        Self {
-            column: Some(error.column() as u64).filter(|&column| column > 0),
-            ..Self::at(line + error.line().saturating_sub(1) as u64, json_cause(error))
-        }
+        let line = line + error.line().saturating_sub(1) as u64;
+        Self::at(line, json_cause(error)).in_column(error.column())
+    }
+
+    pub(super) fn in_column(self, column: usize) -> Self {
+        Self { column: (column > 0).then_some(column as u64), ..self }
     }
 
     pub(super) fn in_source(self, name: &str) -> Self {
@@ -49,12 +51,8 @@ impl ReadError {
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&printable(&self.source_name))?;
-        if let Some(line) = self.line {
-            write!(f, ", line {line}")?;
-        }
-        if let Some(column) = self.column {
-            write!(f, ", column {column}")?;
-        }
+        self.line.map_or(Ok(()), |line| write!(f, ", line {line}"))?;
+        self.column.map_or(Ok(()), |column| write!(f, ", column {column}"))?;
         write!(f, ": {}", printable(&self.cause))
     }
 }

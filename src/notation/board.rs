@@ -36,14 +36,19 @@ impl Board {
 
     /// A board from each cell's text.
     pub fn of_cells<'a>(cells: impl IntoIterator<Item = &'a str>, is_apart: bool) -> Self {
-        let mut empties = 0;
-        let cells = cells.into_iter().inspect(|cell| empties += usize::from(cell.is_empty()));
+        let (mut empties, mut nans) = (0, 0);
+        let cells = cells.into_iter().inspect(|cell| {
+            empties += usize::from(cell.is_empty());
+            nans += usize::from(cell.len() > 1 && is_nan(cell.trim_matches(' ')));
+        });
         let cells = cells.map(plain_cell).collect_vec();
         let zeros = || cells.iter().filter(|cell| **cell == "0").count();
         if empties > 0 && cells.len() <= 81 && zeros() > 4 * empties {
             return Self::flawed(
                 "a cell is empty though blanks are written as 0, so it may be lost",
             );
+        } else if nans > 0 && (empties > 0 || (cells.len() <= 81 && zeros() > 0)) {
+            return Self::flawed("a cell is NaN though other blanks are not, so it may be lost");
         }
         let text = match cells.iter().all(|cell| cell.chars().nth(1).is_none()) {
             true => cells.concat(),
@@ -174,8 +179,15 @@ pub fn plain_cell(cell: &str) -> &str {
     let whole = number.trim_end_matches('0').strip_suffix('.').unwrap_or(number);
     match if is_number(whole) { whole } else { cell } {
         "" | ".." | "--" | "__" | "<>" | "-1" | "-1.0" | "null" | "None" | "nil" | "Nothing" => ".",
+        cell if is_nan(cell) || matches!(cell, "NULL" | "undefined" | "\\cdot") => ".",
+        // A player's digit.
+        cell if matches!(cell.as_bytes(), [b'+', b'1'..=b'9']) => ".",
         cell => cell,
     }
+}
+
+fn is_nan(cell: &str) -> bool {
+    matches!(cell, "nan" | "NaN" | "np.nan" | "NA" | "missing")
 }
 
 pub fn is_number(text: &str) -> bool {

@@ -136,6 +136,19 @@ fn stack<'a>(rows: &[&'a Row], size: usize) -> Option<Option<Vec<&'a Row>>> {
     Some((ways[0] == 1).then_some(taken))
 }
 
+/// Whether rows of numbers are a map of cages or pieces: they have no blank, and many a number stands
+/// beside its like, as in no grid.
+pub fn is_map(rows: &[Row]) -> bool {
+    let words = rows.iter().flat_map(|row| row.text.split([' ', '\t', ',', '|', '[', ']']));
+    let words = words.filter(|word| !word.is_empty());
+    let is_label = |word: &str| is_number(word) && word.len() <= 2 && !word.starts_with('0');
+    rows.len() >= 6
+        && words.clone().all(is_label)
+        && words.clone().unique().count() >= Rules::MIN_SIZE
+        && words.clone().counts().into_values().max() <= Some(rows.len())
+        && words.clone().tuple_windows().filter(|(a, b)| a == b).count() * 4 > words.count()
+}
+
 /// Whether some cells count up from 0, 1 or A.
 pub fn counts_up<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
     let counts = |first, radix| {
@@ -152,9 +165,14 @@ fn labelled<'a>(rows: &[&'a Row]) -> Option<Grids<'a>> {
     let rows = if is_heading && top.layout != Layout::Symbols { rest } else { rows };
     let (size, width) = (rows.len(), rows.iter().map(|row| row.width()).all_equal_value().ok()?);
     let counts = |column: usize| counts_up(rows.iter().filter_map(|row| row.cells().nth(column)));
+    let counts_down = || counts_up(rows.iter().rev().filter_map(|row| row.cells().next()));
     let margin = match width.checked_sub(size).filter(|_| size >= Rules::MIN_SIZE)? {
         0 if size == rest.len() && top.width() == size => 0,
-        1 if counts(0) => 1,
+        // LaTeX numbers the rows from the bottom, in whichever order they are set.
+        1 if counts(0) && top.text.trim_start().starts_with("\\setrow") => {
+            return Some(Grids(size, 1, rows.iter().rev().copied().collect()));
+        }
+        1 if counts(0) || counts_down() => 1,
         1 if counts(size) => 0,
         2 if counts(0) && counts(size + 1) => 1,
         _ => return None,

@@ -1,6 +1,8 @@
-//! Arrays in any language: JSON, Python, NumPy, C, Java, Rust, Lisp, MiniZinc.
+//! Arrays in any language: JSON, Python, NumPy, C, Java, Rust, Lisp, R, MiniZinc.
 //!
 //! They differ only in their brackets, their separators and the names of the calls around them.
+
+use itertools::Itertools;
 
 use super::board::{Board, Leaning, is_board_word, is_square, plain_cell, usual};
 use super::limits::{FIELDS, NESTING, TOO_DEEP, TOO_WIDE, quoted};
@@ -17,9 +19,9 @@ const ABRIDGED: &str = "the printout leaves cells out with \"...\"; print its to
 /// A word or a string, or a list with the text from its bracket on.
 pub struct Item<'a>(&'a str, Option<Vec<Item<'a>>>);
 
-pub enum Scan<'a> {
-    /// An array, and where it ends.
-    Closed(Item<'a>, usize),
+pub enum Scan<T> {
+    /// A value, and where it ends.
+    Closed(T, usize),
     /// The text ends first.
     Open,
     /// The bracket opens code, prose or an object.
@@ -28,7 +30,7 @@ pub enum Scan<'a> {
 }
 
 /// Reads the array whose bracket starts `text`.
-pub fn scan(text: &str) -> Scan<'_> {
+pub fn scan(text: &str) -> Scan<Item<'_>> {
     let (mut open, mut rest, mut count) = (Vec::<(&str, Vec<Item>)>::new(), text, 0);
     let ends_word = |c: char| {
         c.is_whitespace()
@@ -56,14 +58,15 @@ pub fn scan(text: &str) -> Scan<'_> {
                 item = Some(Item(&rest[length..length + end], None));
                 length += end + quote.len();
             }
-            '#' | '%' | '/' => {
+            '#' | '%' | '/' if first != '/' || rest[1..].starts_with(['/', '*']) => {
                 let end = if rest.starts_with("/*") { "*/" } else { "\n" };
                 length = rest.find(end).map_or(rest.len(), |at| at + end.len());
             }
             _ if ends_word(first) => {}
             _ => {
                 let (word, after) = rest.split_at(rest.find(ends_word).unwrap_or(rest.len()));
-                let is_name = first.is_alphabetic() && word.len() > 1 && plain_cell(word) == word;
+                let is_long = word.len() > 1 || after.starts_with('(');
+                let is_name = first.is_alphabetic() && is_long && plain_cell(word) == word;
                 // A name for the blank, such as `EMPTY`.
                 let is_constant = || {
                     after.starts_with(',')
@@ -91,6 +94,26 @@ pub fn scan(text: &str) -> Scan<'_> {
         }
     }
     Scan::Open
+}
+
+/// Whether the bracket after `code` may open an array. A parenthesis alone mostly opens a remark,
+/// pencilmarks or a call that takes more than boards.
+pub fn may_open(code: &str, bracket: &str) -> bool {
+    let call = code.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let makes_list = matches!(call, "of" | "c" | "rbind" | "list")
+        || ["Of", "List"].iter().any(|end| call.ends_with(end));
+    let wraps = ["array", "Array", "Seq", "Vector"].contains(&call) && !bracket.starts_with("([");
+    wraps || !bracket.starts_with('(') || bracket.starts_with("((") || makes_list
+}
+
+/// The objection to an array that its program lays out by columns, so that the board is not as typed.
+pub fn turned(code: &str, rest: &str) -> Option<String> {
+    let call = || rest.lines().take(4).chain([code]).join(" ").replace([' ', '\'', '"'], "");
+    let is_r = code.contains("matrix(") && code.ends_with('c') && !call().contains("byrow=T");
+    let is_numpy =
+        rest.lines().next().is_some_and(|it| it.contains("order")) && call().contains("order=F");
+    let cause = "this call fills the board column by column; write it by rows, as with byrow=TRUE";
+    (is_r || is_numpy).then(|| cause.into())
 }
 
 /// The board that a field is, if it is one array and that is one board.

@@ -125,8 +125,9 @@ fn between_prose(text: &str) -> Option<&str> {
     }
     let name = pattern!(r"^\s*([A-Za-z][^=:|]{0,30}[=:]|[Rr](ow)? ?\d+ )?\s*").find(text)?;
     let cells = &text[name.end()..];
-    let remark =
-        pattern!(r"^(\|.*\|)[^|]*\w[^|]*$|^(.*?)\s(\s\d+ [a-z]{2}|[#<(]|\S*[A-WYZa-wyz]{2})");
+    let remark = pattern!(
+        r"^(\|.*\|)[^|]*\w[^|]*$|^(.*?)\s(\s\d+ [a-z]{2}|[#<(]|r\d+c\d+ ?(<>|= ?\d\b)|\S*[A-WYZa-wyz]{2})"
+    );
     let before = remark.captures(cells).and_then(|found| found.get(1).or(found.get(2)));
     let cells = before.filter(|_| !cells.contains("None")).map_or(cells, |found| found.as_str());
     (cells.len() < text.trim_start().len()).then(|| cells.trim_end_matches([' ', '\t', ';']))
@@ -139,9 +140,11 @@ fn barred(text: &str) -> Option<&str> {
 
 fn cells_of(text: &str) -> Option<(Layout, Vec<&str>)> {
     // LaTeX's `sudoku` ends each row with a dot, and Lisp has parentheses for a frame.
-    // YAML has a dash before each.
+    // YAML has a dash before each row, and another before its first cell.
     let trimmed = text.trim_matches(' ');
-    let text = trimmed.strip_prefix("- ").filter(|row| row.starts_with('[')).unwrap_or(text);
+    let item = trimmed.strip_prefix("- - ").or(trimmed.strip_prefix("- "));
+    let text =
+        item.filter(|it| it.starts_with(['[', '"', '\'']) || !it.contains(' ')).unwrap_or(text);
     let text = trimmed.strip_suffix('.').filter(|row| barred(row).is_some()).unwrap_or(text);
     let listed = trimmed.strip_prefix('(').and_then(|row| row.trim_matches(',').strip_suffix(')'));
     let text = listed.filter(|row| !row.contains('(')).unwrap_or(text);
@@ -175,7 +178,10 @@ fn cells_of(text: &str) -> Option<(Layout, Vec<&str>)> {
         {
             return None;
         }
-        (Layout::Symbols, words.iter().flat_map(|word| word.split_inclusive(|_| true)).collect())
+        (
+            Layout::Symbols,
+            words.iter().flat_map(|word| word.split_inclusive(|c| c != '+')).collect(),
+        )
     };
     // Letters must be digits or slips, and not words.
     let symbols = cells.iter().filter(|cell| cell.chars().count() == 1).map(|c| c.as_bytes()[0]);
@@ -191,11 +197,21 @@ fn cells_of(text: &str) -> Option<(Layout, Vec<&str>)> {
     is_sound.then_some((layout, cells))
 }
 
-/// The arguments of a LaTeX command such as `\setrow{5}{ }{2}`.
+/// The arguments of a LaTeX command: `\setrow{5}{ }{2}`, or with a label `\setrow{9}{5,{},2}`.
 fn braced(text: &str) -> Option<Vec<&str>> {
-    let arguments = text.strip_prefix('\\')?.split('{').skip(1);
-    let cells = arguments.map(|argument| Some(argument.split_once('}')?.0.trim()));
-    cells.collect::<Option<Vec<_>>>().filter(|cells| cells.len() >= 4)
+    let arguments = text.strip_prefix('\\')?.split_once('{')?.1;
+    let cells = match arguments.split_once("}{").filter(|(_, list)| list.contains(',')) {
+        Some((label, list)) => [label]
+            .into_iter()
+            .chain(list.split(','))
+            .map(|it| it.trim_matches(['{', '}', ' ']))
+            .collect(),
+        None => arguments
+            .split('{')
+            .map(|it| Some(it.split_once('}')?.0.trim()))
+            .collect::<Option<Vec<_>>>()?,
+    };
+    (cells.len() >= 4 && cells.iter().all(|cell| cell.len() <= 9)).then_some(cells)
 }
 
 /// The fields of a line, if each holds one cell at most.

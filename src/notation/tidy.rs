@@ -23,6 +23,22 @@ pub fn tidy(text: &str) -> Cow<'_, str> {
     tidied.into()
 }
 
+/// Whether a line starts with cells that have `#` for a blank, as a banner or a comment does not.
+pub fn has_hash_blanks(text: &str) -> bool {
+    let end = text.find(|c| !matches!(c, '1'..='9' | '#' | ' ' | '|')).unwrap_or(text.len());
+    let (cells, rest) = text.split_at(end);
+    let words = cells.split([' ', '|']).filter(|word| !word.is_empty());
+    let first = words.clone().next().unwrap_or_default();
+    let is_row = rest.is_empty() && words.clone().all(|word| word.len() == first.len());
+    let cells = if is_row { cells } else { first };
+    let (blanks, digits) = (cells.matches('#').count(), cells.matches(char::is_numeric).count());
+    blanks > 1
+        && match blanks + digits {
+            9 => is_row && digits > 0,
+            count => count >= 16 && digits >= 4 && cells.trim_matches(['#', ' ']).contains('#'),
+        }
+}
+
 fn plain(c: char) -> char {
     match c {
         '\t' | '\n' => c,

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::entries::entries;
 use super::stated::{Field, rules_of};
-use super::{Columns, Draft, Role};
+use super::{Columns, Draft, Drafted, Role};
 use crate::format::record::{Frame, Original};
 use crate::format::{Format, ReadOptions};
 use crate::notation::{Board, board_in, is_board_word, is_number, quoted};
@@ -17,6 +17,9 @@ const IMAGES: [&str; 3] = ["canonical", "minlex", "image_of"];
 
 /// A board that may be the puzzle, with its place among the fields.
 type Candidate = (usize, Role, Board);
+
+/// The column of the puzzle and its draft, and the other boards.
+type Choice = (usize, Draft, Vec<Candidate>);
 
 /// Puts the puzzle first among some boards, or gives the places of two that could both be it.
 pub fn rank(boards: &mut Vec<Candidate>) -> Result<(), [usize; 2]> {
@@ -40,11 +43,7 @@ pub fn rank(boards: &mut Vec<Candidate>) -> Result<(), [usize; 2]> {
 }
 
 /// The puzzle of a setter's link, id or document. `None` for other text, unless `format` asks for it.
-pub fn imported(
-    text: &str,
-    format: Format,
-    options: &ReadOptions,
-) -> Option<Result<Draft, String>> {
+pub fn imported(text: &str, format: Format, options: &ReadOptions) -> Option<Drafted> {
     // A label such as `9x9:` before a board makes no game id.
     let is_board = |(_, rest): (_, &str)| !rest.contains(['_', ',']) && is_board_word(rest);
     let is_own = |&it: &Program| it != Program::Solo || !text.split_once(':').is_some_and(is_board);
@@ -64,12 +63,7 @@ impl Columns {
         (&self.names[column.places[0]], column.role, values[column.places[0]])
     }
 
-    /// The column of the puzzle and its draft, and the other boards.
-    fn choose(
-        &self,
-        values: &[&str],
-        options: &ReadOptions,
-    ) -> Result<(usize, Draft, Vec<Candidate>), String> {
+    fn choose(&self, values: &[&str], options: &ReadOptions) -> Result<Choice, String> {
         let (list, text) = (&self.list, |at| self.field(at, values).2.trim());
         let last = if options.column.is_some() { Role::Chosen } else { Role::Other };
         let eligible = list.iter().positions(|column| column.role <= last);
@@ -90,33 +84,29 @@ impl Columns {
             if let Some((at, draft)) = eligible.clone().find_map(link) {
                 return Ok((at, draft?, boards));
             }
+            let field = |at| (name(at), text(at));
             let is_named =
                 |&at: &usize| list[at].role <= Role::Puzzle && !text(at).starts_with('[');
-            match eligible.clone().find(is_named).map(|at| (name(at), text(at))) {
-                Some((name, "")) => return Err(format!("{name} is empty")),
-                Some((_, text)) if text.bytes().all(|byte| b"0123456789.".contains(&byte)) => {
-                    return Err(format!("the puzzle has {} cells, not 16", text.len()));
-                }
-                Some((name, text)) => {
-                    return Err(format!("{name} holds {}, not a puzzle", quoted(text)));
-                }
-                None => {}
+            if let Some((name, text)) = eligible.clone().find(is_named).map(field) {
+                return Err(match text.bytes().all(|byte| b"0123456789.".contains(&byte)) {
+                    _ if text.is_empty() => format!("{name} is empty"),
+                    true => format!("the puzzle has {} cells, not 16", text.len()),
+                    false => format!("{name} holds {}, not a puzzle", quoted(text)),
+                });
             }
         }
         let wanted = options.column.as_ref().map(|column| format!(" under {}", quoted(column)));
-        boards.first().ok_or_else(|| format!("no puzzle found{}", wanted.unwrap_or_default()))?;
+        let are_rules = || self.has(Role::states_rules);
+        let hint =
+            wanted.or_else(|| are_rules().then(|| "; give a rules file with --rules".into()));
+        boards.first().ok_or_else(|| format!("no puzzle found{}", hint.unwrap_or_default()))?;
         let (at, _, board) = boards.remove(0);
         Ok((at, Draft::new(board, None), boards))
     }
 
     /// The record of a row, which has a value for each name. In a table, the columns of the puzzle
     /// and of its solution keep those roles, so that a later row that is damaged is seen to be.
-    pub fn draft(
-        &mut self,
-        frame: Frame,
-        values: &[&str],
-        options: &ReadOptions,
-    ) -> Result<Draft, String> {
+    pub fn draft(&mut self, frame: Frame, values: &[&str], options: &ReadOptions) -> Drafted {
         let (at, mut draft, boards) = self.choose(values, options)?;
         let others = self.list.iter().positions(|column| column.places.len() == 1);
         let others = others.filter(|&it| it != at).map(|it| self.field(it, values)).collect_vec();

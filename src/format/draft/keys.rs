@@ -65,6 +65,10 @@ const RULE_STEMS: &str = "arrow between cage clone consecutive constraint diagon
     quadruple renban samurai sandwich skyscraper thermo toroidal visualelement whisper windoku";
 
 impl Role {
+    pub fn states_rules(self) -> bool {
+        self >= Self::Rules && self != Self::Kind
+    }
+
     /// The role of the field with this name, and with this number if it is a column.
     pub fn of(name: &str, number: Option<usize>, options: &ReadOptions) -> Self {
         let key = folded(name);

@@ -10,7 +10,7 @@ mod stated;
 
 pub use columns::Columns;
 pub use fields::{imported, rank};
-pub use keys::Role;
+pub use keys::{Role, names_a_rule};
 pub use pairing::Label;
-pub use sink::{Draft, JIGSAW_MAP, Sink};
+pub use sink::{Draft, Drafted, JIGSAW_MAP, Sink};
 pub use stated::{rules_in, rules_of};

@@ -55,6 +55,8 @@ pub struct Pairing {
     pub is_unreadable: bool,
     /// The label that stands since the last board.
     pub label: Option<Label>,
+    /// Whether the last one-line puzzle had a solution beside it.
+    pub has_pairs_on_lines: bool,
     /// Whether a solution has followed its puzzle without a label.
     has_bare_pairs: bool,
     /// Whether a labelled solution has stood under no puzzle, so that others may be above theirs.

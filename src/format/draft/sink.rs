@@ -9,7 +9,7 @@ use crate::format::{Alphabet, Format, ReadError, ReadOptions, Record};
 use crate::model::{BoxShape, Rules, RulesSpec, Variant};
 use crate::notation::{Board, Misread, Reading, is_number};
 
-pub const JIGSAW_MAP: &str = "a jigsaw map stands beside the puzzle; state it in a rules file";
+pub const JIGSAW_MAP: &str = "this is a map of a jigsaw or of cages; state it in a rules file";
 const ASTRAY: &str = "this solution stands apart from its puzzle, or is its second; put one right \
                       under each puzzle, or pass them over with --ignore wrong-solution";
 
@@ -25,6 +25,8 @@ pub struct Draft {
     pub original: Option<Box<Original>>,
 }
 
+pub type Drafted = Result<Draft, String>;
+
 impl Draft {
     pub fn new(board: Board, name: Option<&str>) -> Self {
         let name = name.map(str::trim).filter(|name| !name.is_empty()).map(String::from);
@@ -39,8 +41,10 @@ type Locator<'a> = &'a dyn Fn(usize) -> Option<(u64, usize)>;
 pub struct Sink {
     pub options: ReadOptions,
     pub queue: VecDeque<Result<Record, ReadError>>,
-    /// Whether the last record stays in the queue, since what follows may yet state a rule for it.
-    pub holds_last: bool,
+    /// Whether what follows a record may yet state a rule for it, and how many items therefore
+    /// stay in the queue.
+    pub holds: bool,
+    pub held: usize,
     pub errors_in_a_row: usize,
     pub is_cut_short: bool,
     has_refused_solution: bool,
@@ -93,20 +97,26 @@ impl Sink {
         (self.line_length, self.built) = (None, Vec::new());
     }
 
-    /// Reports a rule of unknown scope. The last record, if it is held, and the rest go unanswered.
+    /// Reports a rule of unknown scope. The records that are held and the rest go unanswered.
     pub fn refuse_rule(&mut self, line: u64, cause: impl Into<String>) {
-        self.queue.truncate(self.queue.len() - usize::from(self.holds_last));
-        self.set_rules(line, Err(cause.into()));
+        let held = self.queue.split_off(self.queue.len().saturating_sub(self.held));
+        let lost = held.iter().flatten().next().map(|it| it.line);
+        let lost = lost.map(|line| format!("the puzzle of line {line} is not answered: "));
+        self.queue.extend(held.into_iter().filter(Result::is_err));
+        self.set_rules(line, Err(lost.unwrap_or_default() + &cause.into()));
     }
 
     pub fn refuse(&mut self, line: u64, cause: impl std::fmt::Display) {
+        self.held = 0;
         self.reject(ReadError::at(line, cause));
     }
 
+    /// Reports a line that may be a mere heading, so that a rule under it still reaches back.
     pub fn reject(&mut self, error: ReadError) {
         self.pairing.follow(None);
         (self.next_alphabet, self.next_name) = (None, None);
-        (self.holds_last, self.pairing.is_unreadable) = (false, true);
+        self.held = if (1..32).contains(&self.held) { self.held + 1 } else { 0 };
+        self.pairing.is_unreadable = true;
         self.errors_in_a_row += 1;
         self.queue.extend((self.errors_in_a_row <= ERRORS_IN_A_ROW).then_some(Err(error)));
     }
@@ -122,11 +132,11 @@ impl Sink {
     #[inline]
     pub fn has_ready(&self) -> bool {
         let is_waiting = self.options.solutions && self.pairing.is_waiting;
-        self.queue.len() > usize::from(is_waiting || self.holds_last)
+        self.queue.len() > self.held.max(is_waiting.into())
     }
 
     /// Takes a record that is complete in itself.
-    pub fn offer(&mut self, line: u64, draft: Result<Draft, String>) {
+    pub fn offer(&mut self, line: u64, draft: Drafted) {
         self.push(line, draft.map_err(Misread::from), &|_| None);
         self.pairing.follow(None);
     }
@@ -172,22 +182,21 @@ impl Sink {
     /// Says, once and only where solutions are wanted, that one belongs to no known puzzle.
     pub fn refuse_solution(&mut self, line: u64) {
         if self.options.solutions && !std::mem::replace(&mut self.has_refused_solution, true) {
-            self.holds_last = false;
+            self.held += usize::from(self.held > 0);
             self.queue.push_back(Err(ReadError::at(line, ASTRAY)));
         }
     }
 
     fn push(&mut self, line: u64, draft: Result<Draft, Misread>, place: Locator) {
+        self.held = 0;
         match draft.and_then(|draft| self.record(line, draft)) {
             Ok(record) => {
-                (self.errors_in_a_row, self.holds_last) = (0, false);
+                (self.errors_in_a_row, self.held) = (0, self.holds.into());
                 self.queue.push_back(Ok(record));
             }
             Err(Misread(None, cause)) => self.refuse(line, cause),
             Err(Misread(Some(cell), cause)) => self.reject(match place(cell) {
-                Some((line, at)) => {
-                    ReadError { column: Some(at as u64 + 1), ..ReadError::at(line, cause) }
-                }
+                Some((line, at)) => ReadError::at(line, cause).in_column(at + 1),
                 None => ReadError::at(line, format!("in cell {}, {cause}", cell + 1)),
             }),
         }
@@ -228,11 +237,8 @@ impl Sink {
         Ok(rules)
     }
 
-    fn misfit(
-        &self,
-        &Board { ref text, cell_count: count, side, .. }: &Board,
-        fixed: Option<usize>,
-    ) -> String {
+    fn misfit(&self, board: &Board, fixed: Option<usize>) -> String {
+        let &Board { ref text, cell_count: count, side, .. } = board;
         if let Some((side, size)) = side.zip(fixed) {
             return format!("the grid is {side}x{side}, but the rules are for size {size}");
         }

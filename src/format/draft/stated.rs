@@ -27,6 +27,8 @@ pub fn rules_of(fields: &[Field], options: &ReadOptions) -> Result<RulesSpec, St
     let find = |role| set.clone().find(|field| field.1 == role && field.2 != "true");
     let has_jigsaw = || find(Role::Regions).is_some() || !options.rules.jigsaw.is_empty();
     let side = |role| find(role)?.2.trim().parse().ok();
+    let is_puzzle = |it: &str| it.len() > 36 && board_in(it).is_some_and(|it| it.is_sparse());
+    let is_listed = |text: &str| text.starts_with('[') && text.split('"').skip(1).any(is_puzzle);
     let mut spec = RulesSpec::default();
     for &(key, role, text) in set.clone() {
         let advice = |cause: String| format!("{cause}; --skip-fields {key} passes over it");
@@ -60,6 +62,7 @@ pub fn rules_of(fields: &[Field], options: &ReadOptions) -> Result<RulesSpec, St
                 return Err(unknown());
             }
             _ if is_object(text, options) => stated = rules_within(text, role, options)?,
+            _ if is_listed(text) => Err(advice(format!("{key:?} lists more puzzles")))?,
             _ if may_hold_rule(text, options) => return Err(unknown()),
             _ => continue,
         }
@@ -121,10 +124,7 @@ pub fn rules_in(text: &str, has_jigsaw: bool) -> Result<RulesSpec, String> {
         let is_size = name.parse().is_ok_and(|shape: BoxShape| shape.height == shape.width);
         match Variant::known_as(&name) {
             Some(variant) => spec.variants.push(variant),
-            None if is_jigsaw
-                || is_size
-                || is_among(&name, &["and", "none"])
-                || is_stock(&name) => {}
+            None if is_jigsaw || is_size || name == "and" || name == "none" || is_stock(&name) => {}
             None => return Err(setters::unsupported(&quoted(text.trim()))),
         }
     }

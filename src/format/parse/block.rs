@@ -7,13 +7,13 @@ use itertools::Itertools;
 
 use super::comment::not_a_puzzle;
 use super::line::check_length;
-use crate::format::draft::{Draft, Sink};
+use crate::format::draft::{Draft, JIGSAW_MAP, Sink};
 use crate::format::record::{Frame, Original};
 use crate::format::{Alphabet, Format, ReadError};
 use crate::model::{Rules, Variant, alphabet::MAX_SYMBOL_SIZE};
 use crate::notation::{
-    Board, Grids, Layout, Leaning, Row, SIGN, counts_up, drawn_boxes, grids, is_square, tighten,
-    usual,
+    Board, Grids, Layout, Leaning, Row, SIGN, counts_up, drawn_boxes, grids, is_map, is_square,
+    tighten, usual,
 };
 
 /// A run this long is cut at the next whole grid, which bounds memory.
@@ -76,9 +76,8 @@ impl Block {
             self.title.take_if(|_| run.solid == 0 && row.layout == Layout::Fields);
             // More of them in a row than a grid has rows cannot matter.
             let count = run.rows.iter().rev().take_while(|row| !row.is_solid()).count();
-            return run
-                .rows
-                .extend((width <= 2 * Rules::MAX_SIZE && count <= width).then_some(row));
+            let may_matter = width <= 2 * Rules::MAX_SIZE && count <= width;
+            return run.rows.extend(may_matter.then_some(row));
         }
         let (last, is_other) = (run.solid().next_back(), width != run.width);
         let is_whole =
@@ -186,6 +185,8 @@ impl Block {
             sink.take_solution(first.line, first.board());
         } else if is_labels && !self.in_list && (first.has_prose || !is_remnant(&first.text)) {
             // It is a title, or the count of the lines that follow.
+        } else if sink.held > 0 && width > 1 && is_map(&run.rows) {
+            sink.refuse_rule(first.line, JIGSAW_MAP);
         } else if count > 2 && run.solid().all(|row| row.width() == 1) {
             let board = Board::of_cells(run.solid().flat_map(Row::cells), true);
             let mut draft = Draft::new(board, title.as_deref());
@@ -193,12 +194,9 @@ impl Block {
             draft.rules.size = sink.size().or(Some(if count < 256 { 9 } else { count.isqrt() }));
             sink.offer_placed(first.line, draft, &|cell| run.solid().nth(cell)?.place(0));
         } else if are_lines.is_none() && count == width && !self.in_list {
-            let (side, flags) = (width.isqrt(), "--size, or with --format line or --format grid");
-            let doubt = format!("{width} puzzles of {side}x{side} or one of {width}x{width}");
-            sink.refuse(
-                first.line,
-                format!("these lines could be {doubt}; say which with {flags}"),
-            );
+            let (side, how) = (width.isqrt(), "--size, or with --format line or --format grid");
+            let both = format!("{width} puzzles of {side}x{side} or one of {width}x{width}");
+            sink.refuse(first.line, format!("these lines could be {both}; say which with {how}"));
         } else if are_lines != Some(false) || (is_stray && sink.options.format != Format::Grid) {
             run.solid().for_each(|row| self.offer_line(row, None, sink));
         } else {
@@ -259,8 +257,7 @@ fn offer_grids(Grids(size, margin, rows): Grids, mut title: Option<String>, sink
         draft.board.flaw = draft.board.flaw.or(sign).or(drawn.flatten());
         let original = || Original { frame: Frame::Grid, ..Original::default() }.into();
         draft.original = sink.options.keep_fields.then(original);
-        sink.offer_placed(rows[0].line, draft, &|at| {
-            rows.get(at / size)?.place(margin + at % size)
-        });
+        let place = |at: usize| rows.get(at / size)?.place(margin + at % size);
+        sink.offer_placed(rows[0].line, draft, &place);
     }
 }

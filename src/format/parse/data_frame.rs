@@ -17,6 +17,17 @@ pub fn board(value: &str) -> Option<Board> {
     board_in(&content(value))
 }
 
+/// Whether a list has nothing but boards, however damaged, and empty places for them.
+pub fn is_spoilt(list: &str) -> bool {
+    let is_empty = |it: &str| matches!(it, "\"\"" | "null" | "[]");
+    let is_lost =
+        |(key, it): &Entry| is_empty(it) && Role::of(key, None, &Default::default()) <= Role::Board;
+    let is_place = |(_, it): &Entry| {
+        is_empty(it) || board(it).is_some() || entries(it).is_ok_and(|it| it.iter().any(is_lost))
+    };
+    list.starts_with('[') && entries(list).is_ok_and(|it| !it.is_empty() && it.iter().all(is_place))
+}
+
 /// Takes the entries that make a table out of an object.
 pub fn take<'a>(object: &mut Vec<Entry<'a>>, options: &ReadOptions) -> Option<DataFrame<'a>> {
     object.iter().filter(|(_, value)| value.starts_with(['[', '{'])).nth(1)?;
@@ -60,6 +71,8 @@ fn by_columns<'a>(object: &mut Vec<Entry<'a>>, options: &ReadOptions) -> Option<
         let cells = cells(value).filter(|_| value.get(..1) == first.get(..1))?;
         // Other boards are more puzzles, and a list of variants may hold for all.
         let has_puzzles = cells.iter().any(|it| board(it.1).is_some_and(|it| it.is_sparse()));
+        let has_puzzles = has_puzzles
+            || (role(&name) == Role::Other && is_spoilt(value) && value.len() < 16 * cells.len());
         let is_more = *key != name && role(key) <= Role::Other && has_puzzles;
         let (is_list, mut values) = (first.starts_with('['), vec!["null"; leading.len()]);
         (!is_more && (!is_list || (key != "variants" && cells.len() == values.len())))
@@ -74,8 +87,6 @@ fn by_columns<'a>(object: &mut Vec<Entry<'a>>, options: &ReadOptions) -> Option<
     let mut is_taken = table.iter().map(Option::is_some);
     let taken = object.extract_if(.., |_| is_taken.next() == Some(true)).collect_vec();
     let values = |row: usize| table.iter().flatten().map(|column| column[row]).collect();
-    Some((
-        columns(&taken),
-        leading.into_iter().zip(0..).map(|(it, row)| (it.0, values(row))).collect(),
-    ))
+    let rows = leading.into_iter().zip(0..).map(|(it, row)| (it.0, values(row)));
+    Some((columns(&taken), rows.collect()))
 }

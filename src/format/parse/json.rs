@@ -6,14 +6,14 @@ use itertools::Itertools;
 use serde::de::IgnoredAny;
 
 use super::comment::{heed, is_comment, not_a_puzzle};
-use super::data_frame::{self, board};
+use super::data_frame::{self, board, is_spoilt};
 use super::{Parser, Step};
 use crate::format::draft::entries::{Entry, check_nesting, content, entries};
-use crate::format::draft::{Columns, Draft, Role, Sink, imported, rules_of};
+use crate::format::draft::{Columns, Draft, Drafted, Role, Sink, imported, rules_of};
 use crate::format::record::{Frame, Original};
 use crate::format::{Alphabet, Format, ReadError, ReadOptions};
 use crate::model::RulesSpec;
-use crate::notation::{is_number, is_square, quoted};
+use crate::notation::{Board, as_json, is_number, is_square, literal::Scan, quoted};
 use crate::setters::{self, is_document};
 use crate::store::Text;
 
@@ -41,6 +41,22 @@ pub fn measure(source: &mut Text, from: usize, most: usize) -> io::Result<Measur
     }
 }
 
+/// The object or list at `from` as JSON and its length, if JavaScript or Python would read it.
+pub fn respelled(source: &mut Text, from: usize) -> io::Result<Option<(String, usize)>> {
+    loop {
+        match as_json(source.lines().get(from..).unwrap_or_default()) {
+            Scan::Closed(json, length) => return Ok(Some((json, length))),
+            Scan::Open if source.widen()? => {}
+            _ => return Ok(None),
+        }
+    }
+}
+
+/// Hands in the records of a value. `columns` are those of the last record.
+pub fn walk(text: &str, line: u64, frame: Frame, columns: &mut Columns, sink: &mut Sink) {
+    Walk { text, reached: (line, 0), frame, columns, sink }.value(text, &RulesSpec::default());
+}
+
 #[derive(Default)]
 pub struct Json {
     pub source: Text,
@@ -55,7 +71,8 @@ pub struct Json {
 impl Parser for Json {
     fn step(&mut self, sink: &mut Sink) -> Step {
         let source = &mut self.source;
-        let text = source.window().trim_start_matches([' ', '\t', '\n', ',', '\x1a', '\u{feff}']);
+        let text =
+            source.window().trim_start_matches([' ', '\t', '\n', ',', ';', '\x1a', '\u{feff}']);
         let (first, is_section) = (text.chars().next(), text.starts_with("[S"));
         source.pass(source.window().len() - text.len());
         match first {
@@ -89,6 +106,12 @@ impl Json {
         let may_be_list = source.window().starts_with('[') && !*in_list;
         let length = measure(source, 0, if may_be_list { LONG_LIST } else { usize::MAX })?;
         let has_records = may_be_list && source.window()[1..].trim_start().starts_with(['{', '"']);
+        let is_code = length.as_ref().is_err_and(serde_json::Error::is_syntax);
+        if let Some((json, length)) = is_code.then(|| respelled(source, 0)).transpose()?.flatten() {
+            walk(&json, source.line, Frame::JsonList, columns, sink);
+            source.pass(length);
+            return Ok(true);
+        }
         let length = match length {
             Ok(Some(length)) => {
                 let text = &source.window()[..length];
@@ -96,8 +119,7 @@ impl Json {
                     *in_list || (sink.options.keep_fields && may_be_list && board(text).is_none());
                 let frame = if is_list { Frame::JsonList } else { Frame::JsonLines };
                 *has_lines |= !*in_list && !text.contains('\n');
-                let mut walk = Walk { text, reached: (source.line, 0), frame, columns, sink };
-                walk.value(text, &RulesSpec::default());
+                walk(text, source.line, frame, columns, sink);
                 length
             }
             // A broken line of JSON Lines costs only itself.
@@ -156,12 +178,13 @@ impl Walk<'_> {
             let original = options.keep_fields.then(|| original().into());
             let draft = under(rules, Draft { original, ..Draft::new(board, None) });
             draft.into_iter().for_each(|draft| self.sink.offer_placed(line, draft, &|_| None));
-        } else if value.starts_with('[') && holds_records(value, options) {
+        } else if value.starts_with('[') && (holds_records(value, options) || is_spoilt(value)) {
             let items = entries(value).map_err(|cause| self.sink.refuse(line, cause));
             items.into_iter().flatten().for_each(|(_, item)| self.value(item, rules));
         } else {
             let draft = imported(&content(value), Format::Auto, options);
-            let draft = draft.unwrap_or_else(|| Err(format!("{} is not a puzzle", quoted(value))));
+            let shown = || quoted(value.trim_matches('"'));
+            let draft = draft.unwrap_or_else(|| Err(format!("{} is not a puzzle", shown())));
             self.sink.offer(line, draft.and_then(|draft| under(rules, draft)));
         }
     }
@@ -177,11 +200,8 @@ impl Walk<'_> {
             }
             kind => kind == Some("result"),
         };
-        let format = if is_document(&object) {
-            Some(Format::Auto)
-        } else {
-            options.format.program().map(|_| options.format)
-        };
+        let named = options.format.program().map(|_| options.format);
+        let format = is_document(&object).then_some(Format::Auto).or(named);
         if let Some(draft) = format.and_then(|format| imported(value, format, options)) {
             self.sink.offer(line, under(rules, draft?));
             return Ok(());
@@ -198,11 +218,22 @@ impl Walk<'_> {
         let table = may_wrap.then(|| data_frame::take(&mut object, options)).flatten();
         let wraps = may_wrap
             && object.iter().filter(is_nested).any(|it| board(it.1).is_none() && holds(it));
-        if table.is_none() && !is_list && !wraps {
-            return self.record(line, &object, rules, is_ours);
+        // In source code, puzzles stand under names such as `easy` and `hard`.
+        let in_code = object.iter().filter(|it| self.sink.holds && role(&it.0) == Role::Other);
+        let mut named =
+            in_code.filter_map(|it| board(it.1)).filter(Board::is_sparse).tuple_windows();
+        let is_set = named.any(|(a, b)| a.is_other_than(&b)) && !object.iter().any(has_puzzle);
+        if table.is_none() && !is_list && !wraps && !is_set {
+            let draft = self.record(&object, is_ours)?;
+            self.sink.offer(line, under(rules, draft));
+            return Ok(());
         }
-        let is_inner =
-            |it: &Entry| is_list || holds(it) || (role(&it.0) == Role::Puzzle && it.1 != "[]");
+        // Beside a group of puzzles such as `easy`, another may have only damaged ones.
+        let has_groups = object.iter().any(|it| role(&it.0) == Role::Other && holds(it));
+        let is_inner = |it: &Entry| match role(&it.0) {
+            Role::Other if has_groups && is_spoilt(it.1) => true,
+            role => is_list || holds(it) || (role == Role::Puzzle && it.1 != "[]"),
+        };
         let (inner, beside): (Vec<_>, Vec<_>) = object.into_iter().partition(is_inner);
         let texts = beside.iter().map(|(_, value)| content(value)).collect_vec();
         let fields = beside.iter().zip(&texts).map(|((key, _), text)| (&**key, role(key), &**text));
@@ -215,65 +246,50 @@ impl Walk<'_> {
         for (label, values) in rows {
             let line = values.first().map_or(line, |value| self.line_of(value));
             let label = (!label.is_empty()).then(|| label.into());
-            let draft = self.draft(&mut columns, &values, &rules);
+            let draft = draft(&mut columns, &values, self.frame, &self.sink.options);
+            let draft = draft.and_then(|draft| under(&rules, draft));
             self.sink.offer(line, draft.map(|draft| Draft { name: draft.name.or(label), ..draft }));
         }
         inner.into_iter().for_each(|(_, value)| self.value(value, &rules));
         Ok(())
     }
 
-    fn record(
-        &mut self,
-        line: u64,
-        object: &[Entry],
-        rules: &RulesSpec,
-        is_ours: bool,
-    ) -> Result<(), String> {
-        let (mut columns, keys) = (std::mem::take(self.columns), object.iter().map(|it| &it.0));
+    fn record(&mut self, object: &[Entry], is_ours: bool) -> Drafted {
+        let (columns, keys) = (&mut *self.columns, object.iter().map(|it| &it.0));
         if !columns.names.iter().eq(keys.clone()) {
-            columns = Columns::named(keys, &self.sink.options);
+            *columns = Columns::named(keys, &self.sink.options);
             // What else our results say is about the puzzle. Those of `decode` have only a solution.
             let has_board = columns.has(|role| role <= Role::Board);
             for column in columns.list.iter_mut().filter(|_| is_ours) {
-                match column.role {
-                    Role::Solution if !has_board => column.role = Role::Board,
-                    Role::Puzzle if columns.names[column.places[0]] == "task" => {
-                        column.role = Role::Plain
-                    }
-                    Role::Other if has_board => column.role = Role::Plain,
-                    Role::Options | Role::Kind | Role::Unsupported => column.role = Role::Plain,
-                    _ => {}
+                column.role = match column.role {
+                    Role::Solution if !has_board => Role::Board,
+                    Role::Puzzle if columns.names[column.places[0]] == "task" => Role::Plain,
+                    Role::Other if has_board => Role::Plain,
+                    Role::Options | Role::Kind | Role::Unsupported => Role::Plain,
+                    role => role,
                 }
             }
         }
-        let draft = self.draft(&mut columns, &object.iter().map(|it| it.1).collect_vec(), rules);
-        *self.columns = columns;
+        let row = object.iter().map(|it| it.1).collect_vec();
+        let draft = draft(columns, &row, self.frame, &self.sink.options)?;
         // Our results name any alphabet but the standard one.
-        let standard = is_ours.then_some(Alphabet::Standard);
-        self.sink.offer(line, draft.map(|it| Draft { alphabet: it.alphabet.or(standard), ..it }));
-        Ok(())
-    }
-
-    fn draft(
-        &self,
-        columns: &mut Columns,
-        row: &[&str],
-        rules: &RulesSpec,
-    ) -> Result<Draft, String> {
-        if row.len() != columns.names.len() {
-            return Err(format!("the row has {} fields, not {}", row.len(), columns.names.len()));
-        }
-        let texts = row.iter().map(|value| content(value)).collect_vec();
-        let texts = texts.iter().map(|text| &**text).collect_vec();
-        let mut draft = columns.draft(self.frame, &texts, &self.sink.options)?;
-        let kept = draft.original.iter_mut().flat_map(|original| &mut original.values);
-        kept.zip(row).for_each(|(kept, &raw)| raw.clone_into(kept));
-        under(rules, draft)
+        Ok(Draft { alphabet: draft.alphabet.or(is_ours.then_some(Alphabet::Standard)), ..draft })
     }
 }
 
+fn draft(columns: &mut Columns, row: &[&str], frame: Frame, options: &ReadOptions) -> Drafted {
+    if row.len() != columns.names.len() {
+        return Err(format!("the row has {} fields, not {}", row.len(), columns.names.len()));
+    }
+    let texts = row.iter().map(|value| content(value)).collect_vec();
+    let mut draft = columns.draft(frame, &texts.iter().map(|it| &**it).collect_vec(), options)?;
+    let kept = draft.original.iter_mut().flat_map(|original| &mut original.values);
+    kept.zip(row).for_each(|(kept, &raw)| raw.clone_into(kept));
+    Ok(draft)
+}
+
 /// A record under the rules of the objects around it.
-fn under(outer: &RulesSpec, mut draft: Draft) -> Result<Draft, String> {
+fn under(outer: &RulesSpec, mut draft: Draft) -> Drafted {
     if *outer != RulesSpec::default() {
         draft.original.iter_mut().for_each(|original| original.has_outer_rules = true);
         draft.rules = outer.clone().merged(&draft.rules)?;
@@ -282,7 +298,7 @@ fn under(outer: &RulesSpec, mut draft: Draft) -> Result<Draft, String> {
 }
 
 /// Whether a value is a puzzle, sound or damaged, or has one somewhere in it.
-fn holds_records(value: &str, options: &ReadOptions) -> bool {
+pub fn holds_records(value: &str, options: &ReadOptions) -> bool {
     if board(value).is_some_and(|board| board.is_meant() && value.len() >= 18) {
         return true;
     }

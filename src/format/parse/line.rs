@@ -3,58 +3,18 @@
 use itertools::Itertools;
 
 use super::comment::{header, is_comment, stated_solution};
-use crate::format::draft::{Draft, JIGSAW_MAP, Role, Sink, rank};
+use super::words::{board_words, is_separator};
+use crate::format::draft::{Draft, JIGSAW_MAP, Role, Sink, names_a_rule, rank};
 use crate::format::record::Original;
 use crate::format::{Alphabet, Record};
-use crate::model::alphabet::{MAX_SYMBOL_SIZE, plain_has_blanks, plain_value};
+use crate::model::alphabet::{plain_has_blanks, plain_value};
 use crate::model::{Puzzle, Rules};
-use crate::notation::{Board, is_board_word, is_number, pattern, span};
+use crate::notation::{Board, is_number, lists_cells, pattern, span};
 use crate::setters::{check_beside, rule_label};
 use crate::store::Text;
 
-fn is_separator(c: char) -> bool {
-    !c.is_ascii_digit() && c != '.' && " \t,;:|\"'=&/()[]{}".contains(c)
-}
-
-/// The words of a tidy line that are boards, unless the only one is short enough to be a row.
-pub fn board_words(text: &str) -> Vec<&str> {
-    let words = text.split(is_separator).filter(|word| !word.is_empty()).collect_vec();
-    let is_board = |word: &&str| match word.len() {
-        16..=MAX_SYMBOL_SIZE if words.len() == 1 && !word.contains("E+") => false,
-        64.. if words.len() == 1 && word.contains(char::is_alphanumeric) => true,
-        _ => is_board_word(word),
-    };
-    let whole = (words.len() > 1).then(|| parted(text)).flatten();
-    whole.map_or_else(|| words.iter().copied().filter(is_board).collect(), |board| vec![board])
-}
-
-/// A board with separators in it: numbers with commas between them on one too large for symbols,
-/// N words of N symbols, or 81 symbols in a few long pieces.
-fn parted(text: &str) -> Option<&str> {
-    let (words, least) =
-        (text.split_ascii_whitespace().collect_vec(), (MAX_SYMBOL_SIZE + 1).pow(2));
-    let numbered = words.iter().find(|it| it.len() >= least && it.split(',').count() >= least);
-    let lengths = words.iter().map(|word| word.len());
-    let is_sorted = || words.iter().all(|word| word.as_bytes().is_sorted());
-    let is_rows = words.len() >= 16 && lengths.clone().all(|n| n == words.len()) && !is_sorted();
-    let is_rating = |word: &&str| word.len() <= 6 && word.split('.').all(is_number);
-    let is_pieces =
-        words.len() > 1 && lengths.clone().sum::<usize>() == 81 && lengths.max() >= Some(16);
-    let is_pieces =
-        is_pieces && ![words.first(), words.last()].into_iter().flatten().any(is_rating);
-    let is_whole = is_rows || (is_pieces && is_board_word(&words.concat()));
-    numbered.copied().or(is_whole.then(|| text.trim()))
-}
-
 /// Hands in the puzzle among the `words` of `text`, which a `comment` follows from its `#` on.
-/// `is_due` tells whether the last line had a solution, and then whether this one has.
-pub fn offer(
-    line: u64,
-    [text, comment]: [&str; 2],
-    words: &[&str],
-    is_due: &mut bool,
-    sink: &mut Sink,
-) {
+pub fn offer(line: u64, [text, comment]: [&str; 2], words: &[&str], sink: &mut Sink) {
     let board = |word: &str| match word.contains(',') {
         true => Board::of_cells(word.split(','), true),
         false => Board::of_symbols(&word.replace(' ', "")),
@@ -64,8 +24,6 @@ pub fn offer(
     boards.retain(|(.., board)| words.len() == 1 || !board.is_jigsaw_map());
     if boards.is_empty() || (boards.len() < words.len() && sink.options.rules.jigsaw.is_empty()) {
         return sink.refuse(line, JIGSAW_MAP);
-    } else if text.contains(",\"") && pattern!(r#"(?i),"[^"]*\br\d+c\d"#).is_match(text) {
-        return sink.refuse(line, "a field names cells, so it may hold a rule; add a header row");
     } else if rank(&mut boards).is_err() {
         return sink.refuse(line, "the line holds more than one puzzle; choose one with --column");
     }
@@ -76,13 +34,19 @@ pub fn offer(
     if let (None, Err(cause)) = (&sink.header, check_beside([lead, after], &sink.options.rules)) {
         return sink.refuse(line, cause);
     }
+    let is_quoted = || pattern!(r#"(?i),"[^"]*\br\d+c\d"#).is_match(text);
+    let may_name = text.contains(['c', 'C', '(']) && !lead.starts_with(':');
+    if may_name && (lists_cells(after, names_a_rule) || (text.contains('"') && is_quoted())) {
+        return sink.refuse(line, "a field names cells, so it may hold a rule; add a header row");
+    }
     let is_near =
         |other: &Board| !other.is_sparse() || other.cell_count * 2 >= board.cell_count.min(81);
     let (solved, beside) =
         boards.into_iter().find(|it| is_near(&it.2)).map(|it| (words[it.0], it.2)).unzip();
     // Too little may be left of a solution for it to look like a board.
     let next = text[place.end..].split(is_separator).find(|word| !word.is_empty());
-    let remnant = next.filter(|it| *is_due && it.len() >= 4 && is_number(it) && !it.contains('0'));
+    let is_due = sink.pairing.has_pairs_on_lines;
+    let remnant = next.filter(|it| is_due && it.len() >= 4 && is_number(it) && !it.contains('0'));
     let commented = stated_solution(comment);
     let comment = if commented.is_some() { "" } else { comment };
     // HoDoKu's library lines start with the codes of a technique, and are all 9×9.
@@ -91,7 +55,7 @@ pub fn offer(
     let mut draft = Draft::new(board, name);
     draft.rules.size = is_hodoku.then_some(9);
     draft.solution = beside.or(commented).or(remnant.map(Board::of_symbols));
-    *is_due = draft.solution.is_some() && sink.options.solutions;
+    sink.pairing.has_pairs_on_lines = draft.solution.is_some() && sink.options.solutions;
     sink.pairing.heed(lead);
     check_length(&mut draft, next.is_none() && comment.is_empty(), sink);
     if sink.options.keep_fields {
@@ -181,9 +145,11 @@ impl Listing {
         let (symbols, rest) = text.split_first_chunk::<81>()?;
         plain_has_blanks(9, symbols).filter(|&has_blanks| has_blanks == self.1)?;
         let trailer = &rest[..rest.iter().take(40).position(|&byte| byte == b'\n')?];
-        let is_plain = |byte: &u8| matches!(byte, b'\t' | b' '..=b'z') && !b"#+\"".contains(byte);
+        let is_plain = |byte: &u8| matches!(byte, b'\t' | b' '..=b'z') && !b"#+\"(".contains(byte);
         let mut words = trailer.split(|&byte| is_separator(byte.into()));
-        let is_idle_word = |word: &[u8]| word.len() < 16 && rule_label(word).is_none();
+        let is_cell = |word: &[u8]| matches!(word, [b'r' | b'R', b'1'..=b'9', ..]);
+        let is_idle_word =
+            |word: &[u8]| word.len() < 16 && rule_label(word).is_none() && !is_cell(word);
         let mut is_idle = || words.next() == Some(&[]) && words.all(is_idle_word);
         let is_listed = trailer.is_empty() || (self.1 && trailer.iter().all(is_plain) && is_idle());
         is_listed.then_some((symbols, 82 + trailer.len()))

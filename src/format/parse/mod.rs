@@ -1,13 +1,15 @@
 //! The third step: a parser for each format.
 
 mod block;
+pub mod code;
 pub mod comment;
 mod data_frame;
 pub mod json;
-pub mod line;
+mod line;
 pub mod table;
 pub mod text;
 pub mod whole;
+pub mod words;
 pub mod xml;
 
 use super::draft::Sink;

@@ -6,7 +6,8 @@ use csv::{ReaderBuilder, StringRecord};
 use itertools::Itertools;
 
 use super::comment::{heed, is_comment, is_remark};
-use super::line::{board_words, check_length, measure};
+use super::line::{check_length, measure};
+use super::words::board_words;
 use super::{Parser, Step};
 use crate::format::draft::{Columns, Role, Sink};
 use crate::format::escape::unguarded;
@@ -63,7 +64,7 @@ impl Parser for Table {
         let (source, separator) = (&mut self.csv.get_mut().source, char::from(self.separator));
         let Some(end) = source.line_end(0)? else { return Ok(false) };
         let (line, text) = (source.line, source.window()[..end].trim_start_matches('\u{feff}'));
-        // A first column of names may hold one such as `#12`.
+        // A first column of names may hold one such as `#easy`.
         let has_names = matches!(self.columns.list[0].role, Role::Name | Role::Id);
         let is_named = has_names && text.starts_with('#') && !text.starts_with("# ");
         let is_aside = is_comment(text) && !(is_named && text.contains(separator));

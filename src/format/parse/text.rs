@@ -1,29 +1,22 @@
 //! Running text: boards on one line, in rows or in arrays, among titles and comments.
 
-use std::io::Error;
-
-use itertools::Itertools;
-
 use super::block::Block;
-use super::comment::{header, heed, is_comment, is_remark, not_a_puzzle};
-use super::line::{self, Listing, board_words};
+use super::code::{Code, has_object, may_state_rule};
+use super::comment::{has_number, header, heed, is_comment, is_remark, not_a_puzzle};
+use super::line::{self, Listing};
+use super::words::board_words;
 use super::{Parser, Step};
 use crate::format::Format;
-use crate::format::draft::{Draft, Label, Role, Sink, imported, rules_of};
-use crate::model::RulesSpec;
-use crate::notation::literal::{self, ARGUMENT, OPENERS, PLACES, Scan};
-use crate::notation::{Layout, Row, pattern, span, tidy};
+use crate::format::draft::{Draft, JIGSAW_MAP, Role, Sink, imported, names_a_rule};
+use crate::notation::{Layout, Row, has_hash_blanks, lists_cells, literal::OPENERS, pattern, tidy};
 use crate::setters::is_iss_text;
 use crate::store::Text;
 
-/// A brace and a key, with which an object starts and no array of C does.
-pub const OBJECT: &str = r#"\{\s*("[^"\n]*"|'?\w+'?)\s*:"#;
-
-const LITERAL: &str = r#"^([Tt]rue|\d+|["'].*|[\[({][^*/+]*)$"#;
-/// A word or two and a list of cells, as in `thermo r1c3 r1c4`.
-const CELL_LIST: &str = r"(?i)^\W*(\w+\W+){0,2}(r\d+c\d+[\s,+]*){2,}(=\s*\d+)?\s*$";
+const CELL_LIST: &str = "this line lists cells, so it may state a rule; if not, put # before it";
+const LINK: &str = "this is a link or a game id";
+const SECOND_FORMAT: &str = "this is JSON or text of ISS, which needs a file to itself";
 /// What a row of a grid looks like, whatever its symbols.
-const ROW: &str = r"[\d.]{9}|([\d.] ){5}|^\s*(\w{9}|(\w ){8}\w)\s*$";
+const ROW: &str = r"[\d.]{9}|([\d.] ){5}|^\s*(\w{4,16}|(\w[ ,|\t]+){3,}\w)\s*$";
 
 #[derive(Default)]
 pub struct RunningText(pub Text, pub State);
@@ -36,10 +29,8 @@ pub struct State {
     after_remark: u64,
     /// Whether the lines are a player's progress in a `.sdk` file.
     in_saved_state: bool,
-    /// Whether the last one-line puzzle had a solution beside it.
-    had_solution: bool,
-    /// How many lines of prose in a row have had a word that looks like a row.
-    rows_in_prose: usize,
+    /// How many lines of prose in a row have had a word that looks like a row, and its length.
+    rows_in_prose: (usize, usize),
 }
 
 impl Parser for RunningText {
@@ -52,13 +43,18 @@ impl Parser for RunningText {
         let Some(end) = source.line_end(0)? else { return Ok(false) };
         let has_bracket = source.window()[..end].contains(OPENERS);
         if !state.aside(source.line, &source.window()[..end], sink) {
-            if has_bracket && state.array(source, end, sink)? {
+            if has_bracket && Code(&mut state.block, sink).value(source, end)? {
                 return Ok(true);
             }
             line::measure(source.window(), sink);
-            state.content(source.line, &source.window()[..end], sink);
+            let raw = &source.window()[..end];
+            let dotted = (raw.contains('#') && has_hash_blanks(raw)).then(|| raw.replace('#', "."));
+            state.content(source.line, dotted.as_deref().unwrap_or(raw), sink);
         }
         source.pass(end + 1);
+        // Whoever sends one line at a time waits for its answer.
+        let is_after_line = state.block.in_list && state.block.is_empty();
+        sink.held *= usize::from(!(is_after_line && source.window().is_empty()));
         Ok(true)
     }
 
@@ -83,11 +79,7 @@ impl State {
             block.gap(sink);
             block.title = block.title.take().filter(|_| !block.is_empty());
         } else if is_comment(start) {
-            if header(raw).is_some() {
-                block.end(sink)
-            } else {
-                block.gap(sink)
-            }
+            (if header(raw).is_some() { Block::end } else { Block::gap })(block, sink);
             block.is_empty().then(|| heed(line, raw, sink));
         } else if start.ends_with(']') && start.len() < 16 && is_section() {
             block.end(sink);
@@ -103,134 +95,26 @@ impl State {
         true
     }
 
-    /// Reads the array that opens on the first line, if it holds boards and is more than one row.
-    fn array(&mut self, source: &mut Text, end: usize, sink: &mut Sink) -> Step {
-        let head = source.window()[..end].split(['#', '"']).next().unwrap_or_default();
-        let is_list = |at| ["Of", ".of", "List"].iter().any(|call| head[..at].ends_with(call));
-        let opens = |&at: &usize| {
-            !head[at..].starts_with('(') || head[at..].starts_with("((") || is_list(at)
-        };
-        let mut searched = if has_object(&source.window()[..end]) { end } else { 0 };
-        for start in head.match_indices(OPENERS).map(|it| it.0).filter(opens).take(8).collect_vec()
-        {
-            while start >= searched && matches!(literal::scan(&source.lines()[start..]), Scan::Open)
-            {
-                if !source.widen()? {
-                    let has_cells = source.window()[start..].contains(char::is_numeric);
-                    return if has_cells {
-                        Err(Error::other("this array is never closed"))
-                    } else {
-                        Ok(false)
-                    };
-                }
-            }
-            let text = source.lines();
-            let (array, stop) = match (start >= searched).then(|| literal::scan(&text[start..])) {
-                Some(Scan::Closed(array, length)) => (array, start + length),
-                Some(Scan::Refused(cause)) => return Err(Error::other(cause)),
-                _ => continue,
-            };
-            searched = stop;
-            let is_short =
-                |cells: Vec<&str>| cells.len() <= 35 && cells.iter().all(|it| it.len() < 4);
-            let is_row = array.cells().is_some_and(is_short)
-                || !text[start..stop].contains([' ', ',', '\'', '"', '\t']);
-            if (is_row && stop <= end) || !array.has_board() {
-                continue;
-            }
-            self.block.end(sink);
-            self.block.in_list = false;
-            self.arguments(source.line, &text[..start], sink);
-            if !self.statement(source.line, &text[..stop], sink) {
-                let (mut boards, mut line, mut reached) = (Vec::new(), source.line, 0);
-                array.boards(&mut boards);
-                for (from, board) in boards {
-                    let board = board.named_by(&text[..start]);
-                    line += text[reached..span(text, from).start].matches('\n').count() as u64;
-                    reached = span(text, from).start;
-                    sink.offer_placed(line, Draft::new(board, None), &|_| None);
-                }
-                sink.holds_last = start > 0 && sink.queue.back().is_some_and(Result::is_ok);
-            }
-            let rest = text[stop..].lines().next().unwrap_or_default();
-            let has_more = rest.contains(['[', '{']) || !board_words(rest).is_empty();
-            let last = source.line + text[..stop].matches('\n').count() as u64;
-            let is_passed = self.arguments(last, rest, sink) || !has_more;
-            source.pass(stop + if is_passed { rest.len() + 1 } else { 0 });
-            return Ok(true);
-        }
-        Ok(false)
-    }
-
-    /// Tells whether a named argument of a call states a rule.
-    fn arguments(&mut self, line: u64, text: &str, sink: &mut Sink) -> bool {
-        let text = text.split('#').next().unwrap_or_default();
-        text.contains('=')
-            && pattern!(ARGUMENT).captures_iter(text).any(|it| self.statement(line, &it[1], sink))
-    }
-
-    /// Heeds the name in `name = value` or `name: value`, and tells whether that states a rule.
-    fn statement(&mut self, line: u64, text: &str, sink: &mut Sink) -> bool {
-        let Some(sign) = text.find(['=', ':']).filter(|&at| at < 64) else { return false };
-        let name =
-            text[..sign].split('[').next().unwrap_or_default().trim_matches([' ', '"', '\'']);
-        let word =
-            name.rsplit(' ').next().filter(|word| *word == name || text[sign..].starts_with('='));
-        if let Some(label) = Label::of(name).or(word.and_then(Label::of)) {
-            self.block.end(sink);
-            sink.pairing.label = Some(label);
-        }
-        let (name, value) =
-            (word.unwrap_or_default(), text[sign + 1..].trim_matches([' ', ';', ',', ')']));
-        let role = Role::of(name, None, &sink.options);
-        // What a program works out states nothing.
-        let is_literal = || pattern!(LITERAL).is_match(value) && !value.contains(" for ");
-        let lists_cells = || role == Role::Other && pattern!(PLACES).is_match(value);
-        let is_rule = (role > Role::Options || lists_cells())
-            && (text[sign..].starts_with(':') || is_literal())
-            && !matches!(role, Role::BoxHeight | Role::BoxWidth);
-        let cause = match is_rule.then(|| rules_of(&[(name, role, value)], &sink.options)) {
-            Some(Err(cause)) => cause,
-            Some(Ok(spec)) if spec.box_shape.is_some_and(|it| it.height <= it.width) => {
-                return false;
-            }
-            Some(Ok(spec)) if spec != RulesSpec::default() => {
-                format!("this line states a rule; give that as a flag, with --skip-fields {name}")
-            }
-            _ => return false,
-        };
-        self.block.end(sink);
-        sink.refuse_rule(line, cause);
-        true
-    }
-
     /// Deals with a line if it is a setter's puzzle, or states a rule.
     fn foreign(&mut self, line: u64, raw: &str, text: &str, sink: &mut Sink) -> bool {
         let (text, format) = (text.split(" #").next().unwrap_or_default(), sink.options.format);
         let name = raw.split_once(" #").map(|(_, name)| name.trim().to_owned());
-        let is_part = has_object(text) || is_iss_text(text);
-        let Some(draft) =
-            is_part.then_some(Err(String::new())).or_else(|| imported(text, format, &sink.options))
-        else {
-            return self.statement(line, text, sink) || self.arguments(line, text, sink);
+        let is_part =
+            (has_object(text) && may_state_rule(text, &sink.options)) || is_iss_text(text);
+        let found = is_part.then(|| Err(SECOND_FORMAT.into()));
+        let Some(draft) = found.or_else(|| imported(text, format, &sink.options)) else {
+            let mut code = Code(&mut self.block, sink);
+            return code.statement(line, text) || code.arguments(line, text);
         };
         self.block.end(sink);
         self.block.in_list = true;
-        match draft {
-            _ if is_part => {
-                sink.refuse_rule(line, "this is JSON or text of ISS, which needs a file to itself")
-            }
-            _ if format != Format::Auto && format.program().is_none() => {
-                sink.refuse(
-                    line,
-                    format!("this is a link or a game id, and --format says {format}"),
-                );
-            }
+        let is_barred = format != Format::Auto && format.program().is_none();
+        match draft.map(|it| Draft { name: name.or(it.name), ..it }) {
+            Err(cause) if is_part => sink.refuse_rule(line, cause),
+            _ if is_barred => sink.refuse(line, format!("{LINK}, and --format says {format}")),
             // Its solution may stand under it.
-            Ok(it) if !it.board.is_full() => {
-                sink.offer_placed(line, Draft { name: name.or(it.name), ..it }, &|_| None)
-            }
-            draft => sink.offer(line, draft.map(|it| Draft { name: name.or(it.name), ..it })),
+            Ok(draft) if !draft.board.is_full() => sink.offer_placed(line, draft, &|_| None),
+            draft => sink.offer(line, draft),
         }
         true
     }
@@ -241,8 +125,10 @@ impl State {
         if (!is_plain || format.program().is_some()) && self.foreign(line, raw, &text, sink) {
             return;
         }
+        let skipped = usize::from(text.contains('#') && has_number(&text));
+        let mark = |text: &str| text.match_indices('#').nth(skipped).map(|it| it.0);
         let (body, comment) =
-            (text.split('#').next().unwrap_or_default(), raw.find('#').map(|at| &raw[at..]));
+            (&text[..mark(&text).unwrap_or(text.len())], mark(raw).map(|at| &raw[at..]));
         let words = board_words(body);
         let may_be_row =
             words.iter().all(|it| it.len() <= 35 && !it.contains('.')) || body.contains(") (");
@@ -256,7 +142,7 @@ impl State {
         match row.filter(|row| words.is_empty() || is_row(row)) {
             Some(row) if row.width() == 0 => return self.block.gap(sink),
             Some(row) => {
-                self.rows_in_prose = 0;
+                self.rows_in_prose = (0, 0);
                 return self.block.push(row, name, sink);
             }
             None => self.block.end(sink),
@@ -266,11 +152,12 @@ impl State {
         } else if format == Format::Grid && sink.pairing.label.is_none() {
             sink.refuse(line, "this is a puzzle on one line, and --format says grid");
         } else {
-            self.rows_in_prose = 0;
+            self.rows_in_prose = (0, 0);
             let queued = sink.queue.len();
-            line::offer(line, [body, comment.unwrap_or("")], &words, &mut self.had_solution, sink);
+            line::offer(line, [body, comment.unwrap_or("")], &words, sink);
             self.listing = Listing::after(sink).filter(|_| sink.queue.len() > queued);
-            self.block.in_list = true;
+            // Among statements of a program, other lines are no stray prose.
+            self.block.in_list = !body.contains(" = ");
         }
     }
 
@@ -280,24 +167,34 @@ impl State {
         let letters = text.matches(char::is_alphabetic).count();
         let least = if text.contains(['-', '/']) || letters * 2 > cells { 32 } else { 9 };
         let is_name = |name: &str| name.len() < 16 && name.contains(char::is_alphabetic);
-        let has_row =
-            (cells >= 6 || matches!(text.trim().len(), 9 | 17)) && pattern!(ROW).is_match(text);
-        if cells >= 4 && text.len() < 1000 && pattern!(CELL_LIST).is_match(text) {
-            return sink.refuse_rule(line, "this line lists cells, so it may state a rule");
-        }
-        self.rows_in_prose = if has_row { self.rows_in_prose + 1 } else { 0 };
+        let may_be_row =
+            cells >= 6 || (cells == 0 && letters <= 16) || matches!(text.trim().len(), 9 | 17);
+        let has_row = may_be_row && pattern!(ROW).is_match(text);
+        // Words are rows only if they are equally long.
+        let ((rows, last), width) = (self.rows_in_prose, if cells == 0 { letters } else { 9 });
+        let rows = usize::from(has_row) * if width == last { rows + 1 } else { 1 };
+        self.rows_in_prose = (rows, width);
         let is_cells = cells >= least && cells * 2 > letters * 3;
-        if self.rows_in_prose == 4 || (is_cells && !text.split([',', ';', '\t']).all(is_name)) {
+        if cells >= 2 && text.len() < 1000 && lists_cells(text, names_a_rule) {
+            let is_told = matches!(sink.header, Some(Err(_)));
+            (!is_told).then(|| sink.refuse_rule(line, CELL_LIST));
+            return;
+        } else if rows == 4 && cells == 0 {
+            return sink.refuse_rule(line, JIGSAW_MAP);
+        } else if rows == 4 || (is_cells && !text.split([',', ';', '\t']).all(is_name)) {
             return sink.reject(not_a_puzzle(line, raw));
         }
-        let is_title = sink.pairing.heed(text) || text.trim_end().ends_with(':');
+        // In YAML, the other fields of a record stand among the puzzles.
+        let is_field = |(key, value): (&str, &str)| match Role::of(key, None, &sink.options) {
+            _ if !key.starts_with([' ', '-']) => false,
+            Role::Other => value.trim_start_matches(['"', '\'']).starts_with(char::is_alphabetic),
+            role => role > Role::Solution,
+        };
+        let is_field = text.split_once(": ").is_some_and(is_field);
+        let is_title = sink.pairing.heed(text) || is_field || text.trim_end().ends_with(':');
         self.block.stray = (self.block.in_list && !is_title).then(|| not_a_puzzle(line, raw));
         let is_padding = |c: char| c.is_whitespace() || ",;:\"\u{feff}".contains(c);
         let is_markup = text.trim_start().starts_with('\\') || text.starts_with("sep=");
         self.block.title = (!is_markup).then(|| raw.trim_matches(is_padding).into());
     }
-}
-
-fn has_object(text: &str) -> bool {
-    text.contains('{') && text.contains(':') && pattern!(OBJECT).is_match(text)
 }

@@ -1,6 +1,8 @@
 //! Formats in which a whole file is one puzzle: ISS's text, and lists of clues. Those are facts
 //! such as `initial(1,2,9).` or DIMACS units such as `129 0`, with the row, column and digit.
 
+use std::io::Error;
+
 use itertools::Itertools;
 
 use super::comment::{heed, is_comment};
@@ -40,37 +42,14 @@ impl Parser for Whole {
         while let Some(end) = source.line_end(0)? {
             let text = source.window()[..end].trim();
             let statements = text.split('%').next().unwrap_or_default().split_terminator('.');
-            match (*kind, text.split_whitespace().next().unwrap_or("c")) {
+            let mut words = text.split_whitespace();
+            match (*kind, words.next().unwrap_or("c")) {
                 _ if is_comment(text) => heed(source.line, text, sink),
                 (Kind::Units, "c") => {}
-                (Kind::Units, "p") => {
-                    declared = text.split_whitespace().nth(3).and_then(|n| n.parse().ok())
-                }
+                (Kind::Units, "p") => declared = words.nth(2).and_then(|n| n.parse().ok()),
                 _ => {
                     for statement in statements.filter(|text| !text.trim().is_empty()) {
-                        let found =
-                            if *kind == Kind::Units { pattern!(UNIT) } else { pattern!(FACT) };
-                        let found = found
-                            .captures(statement)
-                            .filter(|it| *predicate.get_or_insert(it[1].to_owned()) == it[1]);
-                        let other = || {
-                            format!(
-                                "{} is no clue like the first, and may be a rule",
-                                quoted(statement)
-                            )
-                        };
-                        let cause = || {
-                            std::io::Error::other(if *kind == Kind::Units {
-                                FORMULA.into()
-                            } else {
-                                other()
-                            })
-                        };
-                        clues.push(
-                            found
-                                .map(|it| [2, 3, 4].map(|at| it[at].parse().unwrap_or(0)))
-                                .ok_or_else(cause)?,
-                        );
+                        clues.push(clue(statement, *kind, &mut predicate).map_err(Error::other)?);
                     }
                 }
             }
@@ -86,6 +65,16 @@ impl Parser for Whole {
 
     fn source(&mut self) -> &mut Text {
         &mut self.0
+    }
+}
+
+/// The row, column and digit of a statement, which has to have the `predicate` of the first.
+fn clue(text: &str, kind: Kind, predicate: &mut Option<String>) -> Result<[usize; 3], String> {
+    let found = if kind == Kind::Units { pattern!(UNIT) } else { pattern!(FACT) }.captures(text);
+    match found.filter(|it| *predicate.get_or_insert(it[1].to_owned()) == it[1]) {
+        Some(found) => Ok([2, 3, 4].map(|at| found[at].parse().unwrap_or(0))),
+        None if kind == Kind::Units => Err(FORMULA.into()),
+        None => Err(format!("{} is no clue like the first, and may be a rule", quoted(text))),
     }
 }
 

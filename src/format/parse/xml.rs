@@ -8,7 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::{Parser, Step};
 use crate::format::ReadOptions;
-use crate::format::draft::{Columns, Draft, Role, Sink};
+use crate::format::draft::{Columns, Drafted, Role, Sink};
 use crate::format::record::Frame;
 use crate::notation::{FIELDS, NESTING, TOO_DEEP, TOO_WIDE, quoted};
 use crate::store::Text;
@@ -35,9 +35,7 @@ impl Parser for Xml {
                 Err(Error::other(format!("the XML holds {}, not OpenSudoku", quoted(&name))))?;
             } else if name == "game" {
                 sink.offer(line, game(tag, sink.options.clone()));
-                sink.holds_last = sink.queue.back().is_some_and(Result::is_ok);
-            } else if matches!(Role::of(&name, None, &sink.options), role if role >= Role::Rules && role != Role::Kind)
-            {
+            } else if Role::of(&name, None, &sink.options).states_rules() {
                 let advice = format!("--skip-fields {name} passes over it");
                 sink.refuse_rule(line, format!("<{name}> may hold a rule; {advice}"));
             }
@@ -61,7 +59,7 @@ fn invalid(error: impl std::fmt::Display) -> String {
     format!("this is not valid XML: {error}")
 }
 
-fn game(tag: &BytesStart, mut options: ReadOptions) -> Result<Draft, String> {
+fn game(tag: &BytesStart, mut options: ReadOptions) -> Drafted {
     let (mut names, mut values) = (Vec::new(), Vec::new());
     for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute.map_err(invalid)?;
@@ -88,9 +86,7 @@ fn givens(data: &str) -> Result<String, &'static str> {
     };
     let fields = fields.collect_vec();
     let givens: Option<String> = fields.chunks((fields.len() / 81).max(1)).map(given).collect();
-    givens
-        .filter(|givens| givens.len() == 81)
-        .ok_or("the saved game has a layout that is not known")
+    givens.filter(|it| it.len() == 81).ok_or("the saved game has a layout that is not known")
 }
 
 /// A text, and how many bytes of a character the XML parser has taken from it.

@@ -114,3 +114,126 @@ fn a_setters_puzzle_keeps_its_rules_values_and_solution() {
         [".2.............. 1234341221434321"]
     );
 }
+
+#[test]
+fn a_rule_under_a_puzzle_leaves_it_unanswered() {
+    let letters = |between| rows(&"AAABBBCCC".repeat(9), "", between).join("\n");
+    let pieces = (1..=9).map(|piece| piece.to_string().repeat(9)).join("\n");
+    let cages = (0..9).map(|row| (0..9).map(|at| row * 3 + at / 3 + 1).join(" ")).join("\n");
+    for rule in [
+        "Cages:\n10 = 2 3",
+        "10: r1c3 r1c4\n7: r2c2 r2c3",
+        "thermo R1C3-R1C4-R2C3",
+        "Killer cage number 1 has the cells (0,2), (0,3)",
+        "r1c1 < r1c2",
+        "15 A1 A2 B1",
+        "diagonal: true",
+        "AAABBB\nAAABBB\nCCCDDD\nCCCDDD",
+        &letters(""),
+        &letters(" "),
+        &pieces,
+        &cages,
+        "variants:\n  - diagonal",
+    ] {
+        for (first, second) in [(plain(SPARSE), plain(PUZZLE)), (SPARSE.into(), PUZZLE.into())] {
+            for gap in ["\n\n", "\n\n# its rules\n", "\nThe rest\n"] {
+                let found = shown(format!("{first}\n\n{second}{gap}{rule}"));
+                assert_eq!(found[0], SPARSE);
+                assert!(found[1..].iter().all(|it| it.starts_with("input")), "{rule}: {found:?}");
+                assert!(found.iter().any(|it| it.contains("is not answered")), "{found:?}");
+            }
+        }
+    }
+    for step in [
+        "Naked pair in r1c3, r1c4",
+        "r1c3, r1c4 <> 5",
+        "r5c5=5, r1c3=4",
+        "Hidden pair r1c3 r2c3",
+        "\\draw (0,0) -- (9,9);",
+        "Constraints:",
+        "Posts: 1234\nJoined: 2005",
+    ] {
+        assert_reads(format!("{}\n\n{step}", plain(PUZZLE)), &[PUZZLE]);
+    }
+    let listed = format!("{SPARSE}\n{PUZZLE} 10:r1c3,r1c4\n{SPARSE} r1c3\n{SPARSE}");
+    assert_reads(listed, &[SPARSE, "names cells", SPARSE, SPARSE]);
+    let both = format!("all = [{}, {}]\ndiagonal = True", matrix(PUZZLE), matrix(SPARSE));
+    assert_reads(both, &["states a rule"]);
+}
+
+#[test]
+fn a_hash_that_numbers_a_puzzle_or_is_its_blank_starts_no_comment() {
+    for (lead, name) in [
+        ("#12 ", "#12"),
+        ("#1,", "#1"),
+        ("#A1\t", "#A1"),
+        ("No. # 4: ", "No. # 4"),
+        ("Tom's puzzle #3: ", "Tom's puzzle #3"),
+    ] {
+        assert_reads(
+            format!("{lead}{PUZZLE}\n{SPARSE}\n{lead}{PUZZLE}"),
+            &[PUZZLE, SPARSE, PUZZLE],
+        );
+        assert_eq!(only(format!("{lead}{PUZZLE}")).name.as_deref(), Some(name));
+    }
+    assert_eq!(only(format!("#1 {PUZZLE} # easy")).name.as_deref(), Some("easy"));
+    assert_reads(format!("{PUZZLE}\n#2 {}", &SPARSE[..70]), &[PUZZLE, "70 cells"]);
+    for board in [PUZZLE, SPARSE] {
+        assert_reads(format!("{GRID}\n{}", board.replace('.', "#")), &[GRID, board]);
+    }
+    for between in ["", " "] {
+        assert_reads(rows(PUZZLE, "#", between).join("\n"), &[PUZZLE]);
+    }
+    let table = format!("puzzle,n\n{SPARSE},1\n{},2\n#N/A,3", PUZZLE.replace('.', "#"));
+    assert_reads(table, &[SPARSE, "line 3", "line 4"]);
+    for comment in ["#", "# ", "## ", "# 1 "]
+        .map(|mark| format!("{mark}{SPARSE}"))
+        .iter()
+        .map(|it| &**it)
+        .chain([
+            "#1 in the book",
+            "#### 1 ####",
+            "######## 2024 ########",
+            "# 1 2 3 4 5 6 7 8 9",
+            "#########",
+            &format!("#{GRID}"),
+        ])
+    {
+        assert_reads(format!("{comment}\n{PUZZLE}\n{comment}"), &[PUZZLE]);
+    }
+}
+
+#[test]
+fn a_group_of_damaged_boards_is_reported_beside_a_sound_one() {
+    let cut = format!("{:?}", &SPARSE[..60]);
+    for (hard, cause) in [
+        ("\"\"", "not a puzzle"),
+        ("null", "null"),
+        (r#"{"grid": ""}"#, "no puzzle"),
+        (&cut, "60 cells"),
+    ] {
+        for count in 1..=2 {
+            let easy = vec![format!("{PUZZLE:?}"); count].join(",");
+            let text = format!(r#"{{"easy": [{easy}], "hard": [{hard}]}}"#);
+            assert_reads(text, &[&[PUZZLE; 2][..count], &[cause]].concat());
+        }
+    }
+    assert_reads(format!(r#"{{"puzzle": ["{PUZZLE}"], "comment": [""]}}"#), &[PUZZLE]);
+    assert_reads(format!(r#"{{"easy": ["{PUZZLE}"], "hard": []}}"#), &[PUZZLE]);
+}
+
+#[test]
+fn an_error_names_its_cause() {
+    for (text, cause) in [
+        (r#"{"version": 1, "variants": ["x"]}"#, "--rules"),
+        (&format!(r#"{{"puzzle": "{PUZZLE}", "more": ["{SPARSE}"]}}"#), "more puzzles"),
+        (".AntiKnight~R1C1", "with arguments"),
+        (".cage~3~R1C1~R1C2", "with a capital"),
+        (
+            r#"{"size":4,"grid":[[{},{},{},{}],[{},{},{},{}],[{},{},{},{}],[{},{},{},{}]],"thermometer":[{}]}"#,
+            "no \"lines\"",
+        ),
+    ] {
+        assert_reads(text, &[cause]);
+    }
+}

@@ -94,10 +94,11 @@ fn an_empty_row_of_a_sheet_is_cells_or_margin_as_the_count_demands() {
         assert_reads(sheet(&top_is_empty), &[&top_is_empty]);
         assert_reads(format!("{}\n{empty}", sheet(&top_is_empty)), &["blank cells or a margin"]);
     }
-    for stray in ["#DIV/0!", "NaN", "12"] {
+    for stray in ["#DIV/0!", "#N/A", "12"] {
         let sheet = rows(PUZZLE, "", ",").join("\n").replacen(",4\n", &format!(",{stray}\n"), 1);
         assert_reads(sheet, &[&format!("line 3, column 10: \"{stray}\" is neither")]);
     }
+    assert_reads(rows(PUZZLE, "", ",").join("\n").replacen(",4\n", ",NaN\n", 1), &["may be lost"]);
     let floats = rows(SPARSE, "0", ".0,").join(".0\n") + ".0";
     assert_reads(floats, &[SPARSE]);
     assert_reads(format!("\"{}\"", rows(SPARSE, "", "\",\"").join("\"\n\"")), &[SPARSE]);

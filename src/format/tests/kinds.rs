@@ -4,7 +4,7 @@ use super::*;
 use crate::format::Format;
 
 /// The rows of a board, each between two texts, one to a line.
-fn wrapped(board: &str, [open, blank, between, close]: [&str; 4]) -> String {
+pub fn wrapped(board: &str, [open, blank, between, close]: [&str; 4]) -> String {
     rows(board, blank, between).iter().map(|row| format!("{open}{row}{close}")).join("\n")
 }
 
@@ -203,7 +203,7 @@ fn a_rule_in_source_code_leaves_its_puzzle_unanswered() {
     let paired = stated(format!("{grid}\nsolution1 = {}", matrix(GRID)));
     assert_eq!(paired, [format!("{PUZZLE} {GRID}")]);
     assert_reads(format!("diagonal = False\n{grid}"), &[PUZZLE]);
-    assert_reads(format!("data = {{'grid': {}, 'x': True}}", matrix(PUZZLE)), &["JSON"]);
+    assert_reads(format!("data = {{'grid': {}, 'x': True}}", matrix(PUZZLE)), &["\"x\""]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests of the reader, on boards written out from the example puzzle.
 
 mod beside;
+mod code;
 mod damage;
 mod grids;
 mod hostile;

@@ -52,6 +52,7 @@ fn added_fields_read_back_in_every_format() {
         cells,
         plain(SMALL),
         matrix(SMALL),
+        format!("#1 {SMALL} # first"),
         "2x2x:b1a3e3_2d".into(),
         format!("{{\"variant\": \"x\", \"set\": [\"{SMALL}\"]}}"),
     ];

@@ -40,16 +40,11 @@ pub struct Standing(Option<(Rules, bool)>);
 impl Standing {
     /// Writes a `# rules:` line if the next board needs one. A change of size alone does, since
     /// a shorter line could otherwise be one that was cut.
-    pub fn announce(
-        &mut self,
-        mut out: impl Write,
-        rules: &Rules,
-        pencilmarks: bool,
-    ) -> io::Result<()> {
-        match self.0.replace((rules.clone(), pencilmarks)) {
-            Some((last, were_marks)) if last == *rules && were_marks == pencilmarks => Ok(()),
-            None if !needs_header(rules, pencilmarks) => Ok(()),
-            _ => writeln!(out, "{}", header_line(rules, pencilmarks)),
+    pub fn announce(&mut self, mut out: impl Write, rules: &Rules, marks: bool) -> io::Result<()> {
+        match self.0.replace((rules.clone(), marks)) {
+            Some((last, were_marks)) if last == *rules && were_marks == marks => Ok(()),
+            None if !needs_header(rules, marks) => Ok(()),
+            _ => writeln!(out, "{}", header_line(rules, marks)),
         }
     }
 }

@@ -108,26 +108,21 @@ pub fn csv_row(record: &Record, solution: Option<Option<&Grid>>) -> String {
     let is_plain =
         *alphabet == Alphabet::Standard && alphabet.is_evident(rules.size(), board.as_bytes());
     let name = printable(record.name.as_deref().unwrap_or_default());
+    let has_rules = needs_header(rules, puzzle.is_pencilmark());
     let fields = [
         Some(board),
         Some(guarded(&name)),
-        Some(match needs_header(rules, puzzle.is_pencilmark()) {
-            true => serde_json::json!(rules).to_string(),
-            false => String::new(),
-        }),
+        Some(if has_rules { serde_json::json!(rules).to_string() } else { String::new() }),
         Some(if is_plain { String::new() } else { alphabet.name(rules.size()) }),
         solution.map(|grid| grid.map(|grid| alphabet.spell(grid)).unwrap_or_default()),
     ];
-    itertools::join(fields.into_iter().flatten().map(quoted), ",") + "\n"
+    // A spreadsheet may split on another separator than ours.
+    let field = |it: String| if it.contains([',', ';', '|', '"', ' ']) { quoted(&it) } else { it };
+    itertools::join(fields.into_iter().flatten().map(field), ",") + "\n"
 }
 
-/// Quotes a field that holds any usual separator, since a spreadsheet may split on another than ours.
-fn quoted(field: String) -> String {
-    if field.contains([',', ';', '|', '"', ' ']) {
-        format!("\"{}\"", field.replace('"', "\"\""))
-    } else {
-        field
-    }
+pub fn quoted(field: &str) -> String {
+    format!("\"{}\"", field.replace('"', "\"\""))
 }
 
 /// One SVG document with each puzzle, and with its solution in another colour where one is given.

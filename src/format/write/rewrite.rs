@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::header::Standing;
+use super::records::quoted;
 use super::{alphabet_line, framed_grid};
 use crate::format::record::{Frame, Original};
 use crate::format::{Alphabet, Record, escape::guarded, printable};
@@ -51,15 +52,11 @@ impl<W: Write> RecordWriter<W> {
             updated(record, added);
         let (is_table, is_text) =
             (matches!(frame, Frame::Table(_)), matches!(frame, Frame::Line | Frame::Grid));
-        let shape = (
-            if is_text { Frame::Line } else { frame },
-            if is_table { names.to_vec() } else { vec![] },
-        );
+        let columns = if is_table { names.to_vec() } else { vec![] };
+        let shape = (if is_text { Frame::Line } else { frame }, columns);
         let (out, is_first) = (&mut self.out, self.first.is_none());
         if *self.first.get_or_insert_with(|| shape.clone()) != shape {
-            return Err(io::Error::other(
-                "one file cannot hold records of other formats or columns",
-            ));
+            return Err(io::Error::other("one file cannot hold other formats or columns"));
         } else if is_text || (is_table && has_outer_rules) {
             self.standing.announce(&mut *out, puzzle.rules(), puzzle.is_pencilmark())?;
         }
@@ -72,31 +69,22 @@ impl<W: Write> RecordWriter<W> {
             Frame::JsonLines | Frame::JsonList => {
                 let object =
                     fields.map(|(name, value)| format!("{}:{value}", json!(name))).join(",");
-                let value = if names[0].is_empty() && names.len() == 1 {
-                    values.concat()
-                } else {
-                    format!("{{{object}}}")
-                };
-                let (start, end) = if frame == Frame::JsonLines {
-                    ("", "\n")
-                } else if is_first {
-                    ("\n", "")
-                } else {
-                    (",\n", "")
-                };
-                format!("{start}{}{end}", value.lines().map(str::trim).join(""))
+                let value = if *names == [""] { values.concat() } else { format!("{{{object}}}") };
+                let value = value.lines().map(str::trim).join("");
+                let comma = if is_first { "" } else { "," };
+                if frame == Frame::JsonLines { value + "\n" } else { format!("{comma}\n{value}") }
             }
             Frame::Xml => {
                 let escaped = |value| quick_xml::escape::escape(value).replace('\n', "&#10;");
-                format!(
-                    "  <game{}/>\n",
-                    fields.map(|(name, it)| format!(" {name}=\"{}\"", escaped(it))).join("")
-                )
+                let mut pairs = fields.map(|(name, it)| format!(" {name}=\"{}\"", escaped(it)));
+                format!("  <game{}/>\n", pairs.join(""))
             }
             Frame::Line => {
-                let line = fields.filter(|field| field.0.is_empty()).map(|field| field.1).join("");
-                let (text, comment) =
-                    line.split_at(line.split('#').next().unwrap_or("").trim_end().len());
+                // The last piece is the comment.
+                let mut pieces = fields.filter(|field| field.0.is_empty()).map(|field| field.1);
+                let (line, last) =
+                    (pieces.clone().join(""), pieces.next_back().map_or(0, String::len));
+                let (text, comment) = line.split_at(line[..line.len() - last].trim_end().len());
                 let is_evident = alphabet.is_evident(size, alphabet.spell(puzzle).as_bytes());
                 let above =
                     if is_evident { String::new() } else { alphabet_line(*alphabet, size) + "\n" };
@@ -104,14 +92,8 @@ impl<W: Write> RecordWriter<W> {
             }
             Frame::Grid => pairs.map(|pair| format!("#{pair}\n")).join("") + &framed_grid(record),
         };
-        write!(
-            out,
-            "{text}{}",
-            apart
-                .filter(|_| is_text)
-                .map(|grid| format!("# solution: {grid}\n"))
-                .unwrap_or_default()
-        )
+        write!(out, "{text}")?;
+        apart.filter(|_| is_text).map_or(Ok(()), |grid| writeln!(out, "# solution: {grid}"))
     }
 
     /// The writer.
@@ -151,11 +133,8 @@ fn head(frame: Frame, names: &[String]) -> String {
 
 fn row(fields: &[String], separator: u8) -> String {
     let separator = char::from(separator);
-    let field = |text: &String| match text.contains([separator, '"', '\n']) || text.starts_with('#')
-    {
-        true => format!("\"{}\"", text.replace('"', "\"\"")),
-        false => text.clone(),
-    };
+    let is_special = |text: &str| text.contains([separator, '"', '\n']) || text.starts_with('#');
+    let field = |text: &String| if is_special(text) { quoted(text) } else { text.clone() };
     fields.iter().map(field).join(&separator.to_string()) + "\n"
 }
 
@@ -169,17 +148,15 @@ fn updated(record: &Record, added: &[(&str, Value)]) -> (Original, Option<String
     });
     let is_json = row.frame.is_json();
     let solution = record.stated_solution().and_then(Result::ok).map(|grid| grid.to_puzzle());
-    for (board, places) in
-        [Some(puzzle), solution.as_ref()].into_iter().zip(&row.places).filter(|_| row.is_replaced)
-    {
-        for (&place, text) in places.iter().zip(respelled(board, *alphabet, places, &row.values)) {
+    let boards = [Some(puzzle), solution.as_ref()].into_iter().filter(|_| row.is_replaced);
+    for (board, places) in boards.zip(&row.places) {
+        let old = places.first().map_or("", |&first| &row.values[first]);
+        let texts = board.map(|board| respelled(board, *alphabet, places.len(), old));
+        for (&place, text) in places.iter().zip(texts.unwrap_or(vec!["".into(); places.len()])) {
             let is_string =
                 row.values[place].starts_with('"') || (places.len() == 1 && !text.starts_with('['));
-            row.values[place] = if is_json && (is_string || text.is_empty()) {
-                json!(text).to_string()
-            } else {
-                text
-            };
+            let is_quoted = is_json && (is_string || text.is_empty());
+            row.values[place] = if is_quoted { json!(text).to_string() } else { text };
         }
     }
     let apart = solution.filter(|_| row.places[1].is_empty()).map(|grid| alphabet.spell(&grid));
@@ -190,36 +167,23 @@ fn updated(record: &Record, added: &[(&str, Value)]) -> (Original, Option<String
         names.iter().any(|name| !name.is_empty()) || !matches!(row.frame, Frame::Table(_));
     names.resize(row.values.len(), if is_json && !added.is_empty() { "puzzle" } else { "" }.into());
     for (name, value) in added {
-        let text = if is_json {
-            None
-        } else {
-            value.as_str().map(guarded).or(value.as_null().map(|()| "".into()))
-        };
+        let text = value.as_str().or(value.as_null().map(|()| "")).filter(|_| !is_json);
         let place = names.iter().position(|known| known == name).unwrap_or(names.len());
         names.extend((place == names.len()).then(|| if has_names { name } else { "" }.into()));
         row.values.resize(names.len(), String::new());
-        row.values[place] = text.unwrap_or_else(|| value.to_string());
+        row.values[place] = text.map_or_else(|| value.to_string(), guarded);
     }
     (Original { names: names.into(), ..row }, apart)
 }
 
-/// A board for the fields at some places, spelled as the one there is: in symbols with the same
+/// A board for some fields, spelled as the `old` first of them is: in symbols with the same
 /// blank, or in numbers, flat or in rows.
-fn respelled(
-    board: Option<&Puzzle>,
-    alphabet: Alphabet,
-    places: &[usize],
-    values: &[String],
-) -> Vec<String> {
-    let Some((board, &first)) = board.zip(places.first()) else {
-        return vec![String::new(); places.len()];
-    };
-    let (old, size, is_standard) =
-        (&values[first], board.rules().size(), alphabet == Alphabet::Standard);
+fn respelled(board: &Puzzle, alphabet: Alphabet, fields: usize, old: &str) -> Vec<String> {
+    let (size, is_standard) = (board.rules().size(), alphabet == Alphabet::Standard);
     let blank = if old.contains('0') && is_standard && size <= 9 { "0" } else { "." };
     match (board.givens().filter(|_| is_standard), old.matches('[').count()) {
-        (Some(givens), _) if places.len() > 1 => givens.iter().map(u8::to_string).collect(),
-        _ if places.len() > 1 => alphabet.spell(board).chars().map(String::from).collect(),
+        (Some(givens), _) if fields > 1 => givens.iter().map(u8::to_string).collect(),
+        _ if fields > 1 => alphabet.spell(board).chars().map(String::from).collect(),
         (Some(givens), 1) => vec![json!(givens).to_string()],
         (Some(givens), 2..) => vec![json!(givens.chunks(size).collect_vec()).to_string()],
         _ => vec![alphabet.spell(board).replace('.', blank)],

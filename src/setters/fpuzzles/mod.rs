@@ -245,7 +245,9 @@ fn add(setting: &mut Setting, known: &Key, entry: &Value) -> Result<(), String> 
         Shape::Cells => rule["cells"] = entry["cells"].clone(),
         Shape::Outside => rule["outside"] = entry["cell"].clone(),
         Shape::Lines => {
-            let lines = Vec::<Vec<Place>>::deserialize(&entry["lines"])
+            let lines =
+                entry.get("lines").ok_or_else(|| format!("a {} has no \"lines\"", known.key))?;
+            let lines = Vec::<Vec<Place>>::deserialize(lines)
                 .map_err(|cause| format!("in the lines of a {}, {cause}", known.key))?;
             // A line of one cell says nothing, and that of an arrow starts in its bulb.
             return lines.iter().filter(|line| line.len() > 1).try_for_each(|line| {

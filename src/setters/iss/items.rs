@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::packed;
-use crate::model::{Place, Places};
+use crate::model::{Place, Places, Variant};
 use crate::setters::setting::{Setting, unsupported};
 
 /// The items that are a list of cells, perhaps after a number: their names, our rule, and the
@@ -212,7 +212,16 @@ fn rules(item: Item, arguments: &[&str], size: usize) -> Result<Vec<Value>, Stri
         ) => {
             return Err(format!("{name} cannot have the arguments {:?}", arguments.join("~")));
         }
-        _ => return Err(unsupported(&format!("{name:?}"))),
+        _ => {
+            let hint = match name {
+                _ if name.starts_with(char::is_lowercase) => {
+                    " (ISS starts its names with a capital)"
+                }
+                _ if Variant::known_as(&name.to_lowercase()).is_some() => " with arguments",
+                _ => "",
+            };
+            return Err(unsupported(&format!("{name:?}{hint}")));
+        }
     };
     Ok(vec![rule])
 }
