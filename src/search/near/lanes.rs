@@ -91,6 +91,28 @@ impl PuzzleLanes {
         self.dead = self.dead | state.placed;
     }
 
+    /// Rules each candidate of some pairs out of the lanes in which the other is placed.
+    pub(crate) fn keep_apart(&mut self, pairs: &[[u32; 2]]) {
+        dispatch!(self.level, simd => {
+            let mut dead = self.dead.load(simd);
+            for &[first, second] in pairs {
+                let (first, second) = (first as usize, second as usize);
+                let has_first = self.states[first].placed.load(simd);
+                let has_second = self.states[second].placed.load(simd);
+                dead |= has_first & has_second;
+                self.states[first].possible = (self.states[first].possible.load(simd) & !has_second).into();
+                self.states[second].possible = (self.states[second].possible.load(simd) & !has_first).into();
+            }
+            self.dead = dead.into();
+        });
+    }
+
+    /// The lanes in which a candidate is neither placed nor ruled out.
+    #[inline]
+    pub(crate) fn undecided(&self, candidate: usize) -> Mask {
+        self.states[candidate].possible & !self.states[candidate].placed
+    }
+
     /// The lanes in which a candidate is placed.
     #[inline]
     pub(crate) fn placed(&self, candidate: usize) -> Mask {

@@ -59,7 +59,7 @@ impl Mask {
     }
 
     #[inline(always)]
-    pub(super) fn load<S: Simd>(self, simd: S) -> u64x8<S> {
+    pub(crate) fn load<S: Simd>(self, simd: S) -> u64x8<S> {
         self.0.simd_into(simd)
     }
 }

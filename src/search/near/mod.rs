@@ -25,6 +25,7 @@ mod cover;
 pub(super) mod lanes;
 pub(super) mod mask;
 pub(super) mod minimality;
+mod pairs;
 pub(super) mod sieve;
 mod sweep;
 #[cfg(test)]
@@ -269,6 +270,8 @@ impl Walk<'_> {
                 let mut open = self.sieve.sort(self.engine, base, may_add)?.multiple;
                 self.sieve.drop_those_implying(base, &mut open)?;
                 let (&first, mut below) = from.split_first().unwrap_or((&0, &[]));
+                // The last two clues are sought for several first ones at once, up to this one.
+                let (mut sought, mut pairs) = (first, Vec::new().into_iter().peekable());
                 for (index, &clue) in open.iter().enumerate().skip(first) {
                     let later = &open[index + 1..];
                     if later.len() < add - 1 || first_cell.is_some_and(|cell| clue.cell() > cell) {
@@ -279,7 +282,19 @@ impl Walk<'_> {
                     }
                     let from = std::mem::take(&mut below);
                     self.allowance -= usize::from(from.is_empty());
-                    let flow = self.extend(&with(base, clue), add - 1, Some(later), None, from)?;
+                    let flow = if add == 2 {
+                        if index == sought {
+                            sought += pairs::firsts_at_once(later.len());
+                            let found = self.minimal_pairs(base, &open[index..], sought - index)?;
+                            pairs = found.into_iter().peekable();
+                        }
+                        let digit = Some(clue.digit());
+                        self.show(
+                            pairs.peeking_take_while(|(it, _)| it.given(clue.cell()) == digit),
+                        )
+                    } else {
+                        self.extend(&with(base, clue), add - 1, Some(later), None, from)?
+                    };
                     if let ControlFlow::Break(path) = flow {
                         return Ok(ControlFlow::Break(path.map(|p| [&[index], &p[..]].concat())));
                     }
@@ -287,8 +302,26 @@ impl Walk<'_> {
                 Vec::new()
             }
         };
-        let flow = found.into_iter().try_for_each(|(puzzle, grid)| (self.visit)(puzzle, grid));
-        Ok(flow.map_break(|()| None))
+        Ok(self.show(found.into_iter()))
+    }
+
+    fn show(
+        &mut self,
+        mut found: impl Iterator<Item = (Puzzle, Grid)>,
+    ) -> ControlFlow<Option<Path>> {
+        found.try_for_each(|(puzzle, grid)| (self.visit)(puzzle, grid)).map_break(|()| None)
+    }
+
+    /// The minimal puzzles with two more of some clues, one of them among the first few, in order.
+    fn minimal_pairs(
+        &mut self,
+        base: &Puzzle,
+        clues: &[Clue],
+        firsts: usize,
+    ) -> Result<Vec<(Puzzle, Grid)>, EngineError> {
+        let mut unique = self.sieve.unique_pairs(self.engine, base, clues, firsts)?;
+        unique.retain(|(puzzle, _)| puzzle != self.start);
+        keep_minimal(self.engine, unique)
     }
 
     /// The one clue that turns `base` back into the start, if there is one.

@@ -22,7 +22,7 @@ use crate::simd::Level;
 /// The guessing ends when this few lanes are open, and no more than are solved: the last ones add little.
 const STRAGGLERS: usize = LANES / 4;
 /// Fewer candidates than this cost less in the engine than in another round of lanes.
-const WORTH_A_ROUND: usize = 24;
+pub(super) const WORTH_A_ROUND: usize = 24;
 /// The bits of the fingerprint by which witnesses are told apart.
 const FINGERPRINT_BITS: usize = 8;
 
@@ -36,8 +36,8 @@ pub(crate) struct Sorted {
 }
 
 pub(crate) struct Sieve {
-    lanes: PuzzleLanes,
-    budget: Budget,
+    pub(super) lanes: PuzzleLanes,
+    pub(super) budget: Budget,
     /// The candidates that are in no solution.
     refuted: Vec<usize>,
     /// Only the engine's share of the work depends on it, never an answer.
@@ -136,7 +136,7 @@ impl Sieve {
     }
 
     #[inline]
-    fn clue(&self, candidate: usize) -> Clue {
+    pub(super) fn clue(&self, candidate: usize) -> Clue {
         let (cell, digit) = self.lanes.candidates()[candidate];
         Clue::Given(cell, digit)
     }
@@ -178,7 +178,7 @@ impl Sieve {
         }
     }
 
-    fn guess_to_the_end(&mut self) -> Result<(), Stopped> {
+    pub(super) fn guess_to_the_end(&mut self) -> Result<(), Stopped> {
         let mut moved = Mask::NONE;
         while self.lanes.open().len() > STRAGGLERS.min(self.lanes.solved().len()) {
             self.lanes.poll(&self.budget)?;
@@ -189,15 +189,20 @@ impl Sieve {
         Ok(())
     }
 
-    /// Moves the candidates that have two different witnesses from `lists` to `multiple`.
-    fn take_witnessed(&self, lists: [&mut Vec<usize>; 3], multiple: &mut Vec<Clue>) {
-        // Each bit is the parity of some candidates, so lanes that differ in it hold different grids.
+    /// Each bit is the parity of some candidates, so lanes that differ in it hold different grids.
+    pub(super) fn fingerprint(&self) -> [Mask; FINGERPRINT_BITS] {
         let mut fingerprint = [Mask::NONE; FINGERPRINT_BITS];
         for candidate in 0..self.lanes.candidates().len() {
             let scrambled = (candidate as u32).wrapping_pow(2).wrapping_mul(0x9E37_79B9) >> 24;
             let bit = &mut fingerprint[scrambled as usize % FINGERPRINT_BITS];
             *bit = *bit ^ self.lanes.placed(candidate);
         }
+        fingerprint
+    }
+
+    /// Moves the candidates that have two different witnesses from `lists` to `multiple`.
+    fn take_witnessed(&self, lists: [&mut Vec<usize>; 3], multiple: &mut Vec<Clue>) {
+        let fingerprint = self.fingerprint();
         let solved = self.lanes.solved();
         let is_witnessed = |candidate: &mut usize| {
             let witnesses = self.lanes.placed(*candidate) & solved;

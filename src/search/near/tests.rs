@@ -112,6 +112,36 @@ fn the_sieve_takes_more_candidates_than_lanes_and_groups_of_any_length() {
 }
 
 #[test]
+fn the_sieve_of_pairs_agrees_with_a_sieve_for_each_first_clue_on_every_vector_path() {
+    let (mut rng, mut native, budget) = (rng(6), engine(EngineKind::Native), Budget::unlimited());
+    let variants = [rules(6, &[]), rules(6, &[Variant::AntiKnight]), rules(9, &[])];
+    let mut grids = variants.iter().map(|rules| random_grid(rules, &mut rng)).collect_vec();
+    grids.push(random_region_grid(6, 5, &mut rng));
+    let mut starts = grids.iter().map(|grid| minimal_in(grid, 1)).collect_vec();
+    starts.push(Puzzle::parse(&rules(9, &[]), EXAMPLE_PUZZLE).unwrap());
+    for mut base in starts {
+        base.clues().sample(&mut rng, 2).into_iter().for_each(|clue| base.remove(clue));
+        let mut sieve = Sieve::new(Level::current(), &budget);
+        let open = sieve.sort(&mut *native, &base, |_| true).unwrap().multiple;
+        let mut expected = Vec::new();
+        for &first in &open {
+            let (fuller, is_later) = (with(&base, first), |it| it > first && open.contains(&it));
+            let unique = sieve.sort(&mut *native, &fuller, is_later).unwrap().unique;
+            expected.extend(unique.into_iter().map(|(last, grid)| (with(&fuller, last), grid)));
+        }
+        assert!(!expected.is_empty());
+        for level in Level::available() {
+            let (mut sieve, half) = (Sieve::new(level, &budget), open.len() / 2);
+            let halves =
+                [(&open[..], half), (&open[half..], open.len() - half)].map(|(clues, firsts)| {
+                    sieve.unique_pairs(&mut *native, &base, clues, firsts).unwrap()
+                });
+            assert_eq!(halves.concat(), expected, "{base:?}");
+        }
+    }
+}
+
+#[test]
 fn neighbourhoods_equal_brute_force() {
     let mut rng = rng(3);
     let small = [(0, 0), (0, 1), (1, 0), (1, 1), (2, 1), (1, 2), (2, 2)];
