@@ -3,10 +3,9 @@
 use std::cmp::Ordering;
 
 use super::explanation::grade_using;
-use super::hall;
-use super::rating::{Candidate, Method, Position, Rater};
+use super::rating::{Method, Position, Rater};
 use super::{Grade, Techniques};
-use crate::model::{Budget, Cell, Clue, Grid, Puzzle, Rules, Stopped};
+use crate::model::{Budget, Cell, Clue, Grid, Puzzle, Stopped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Difficulty {
@@ -116,14 +115,13 @@ impl Difficulty {
         let judged = self.judge(start.as_ref(), puzzle, solution, budget)?;
         for order in orders {
             match judged {
-                Some(Ordering::Less) => break,
-                Some(Ordering::Equal) => {
+                Ordering::Less => break,
+                Ordering::Equal => {
                     return Ok(Some(with_ceiling(puzzle.clone(), start.as_ref(), &order)));
                 }
-                _ => {}
+                Ordering::Greater => {}
             }
             let (mut position, mut eased) = (start.fork(), puzzle.clone());
-            let mut is_on_course = judged.is_some();
             for &orbit in &order {
                 if !orbit.iter().any(|cell| position.is_open(right(cell))) {
                     continue;
@@ -140,12 +138,9 @@ impl Difficulty {
                 let mut more = eased.clone();
                 give(&mut more, orbit);
                 match self.judge(fuller.as_ref(), &more, solution, budget)? {
-                    Some(Ordering::Less) => {}
-                    None if is_on_course => {}
-                    order @ (None | Some(Ordering::Greater)) => {
-                        (position, eased, is_on_course) = (fuller, more, order.is_some());
-                    }
-                    Some(Ordering::Equal) => {
+                    Ordering::Less => {}
+                    Ordering::Greater => (position, eased) = (fuller, more),
+                    Ordering::Equal => {
                         return Ok(Some(with_ceiling(more, fuller.as_ref(), &order)));
                     }
                 }
@@ -155,31 +150,19 @@ impl Difficulty {
     }
 
     /// [`Self::compare`] for a puzzle that easier methods leave at `position`, though it may call
-    /// one too hard that is not. There is no answer where a fish is wanted and none is at hand, so
-    /// that easing can keep a fish once it has one.
+    /// one too hard that is not.
     fn judge(
         self,
         position: &dyn Position,
         puzzle: &Puzzle,
         solution: &Grid,
         budget: &Budget,
-    ) -> Result<Option<Ordering>, Stopped> {
+    ) -> Result<Ordering, Stopped> {
         if let Some(method) = self.enough() {
             let is_solved = solves(position.fork().as_mut(), method, budget)?;
-            return Ok(Some(if is_solved { Ordering::Equal } else { Ordering::Greater }));
+            return Ok(if is_solved { Ordering::Equal } else { Ordering::Greater });
         }
-        if self == Self::Grade(Grade::Expert) {
-            let Some(victim) = fish_victim(puzzle.rules(), position) else { return Ok(None) };
-            let mut rest = position.fork();
-            rest.remove(victim);
-            while !solves(rest.as_mut(), Method::braids(1), budget)? {
-                match fish_victim(puzzle.rules(), rest.as_ref()) {
-                    Some(victim) => rest.remove(victim),
-                    None => return Ok(Some(Ordering::Greater)),
-                }
-            }
-        }
-        self.compare(puzzle, solution, budget).map(Some)
+        self.compare(puzzle, solution, budget)
     }
 }
 
@@ -188,23 +171,4 @@ fn solves(position: &mut dyn Position, method: Method, budget: &Budget) -> Resul
         position.close(method, budget)?;
     }
     Ok(position.is_solved())
-}
-
-/// A candidate that a fish removes from a position with a solution.
-fn fish_victim(rules: &Rules, position: &dyn Position) -> Option<Candidate> {
-    let size = rules.size();
-    let mut columns = vec![0_u128; rules.cell_count()];
-    for (cell, digit) in position.open() {
-        let (row, column) = rules.position(cell);
-        columns[digit.index() * size + row] |= 1 << column;
-    }
-    let mut open = Vec::with_capacity(size);
-    rules.digits().zip(columns.chunks(size)).find_map(|(digit, rows)| {
-        open.clear();
-        open.extend(rows.iter().filter(|&&columns| columns != 0));
-        // With fewer open rows, a fish is a single the other way round.
-        let fish = (open.len() >= 4).then(|| hall::smallest(&open, open.len() - 1))??.values;
-        let row = rows.iter().position(|&columns| columns & fish != 0 && columns & !fish != 0)?;
-        Some((rules.cell_at(row, (rows[row] & fish).trailing_zeros() as usize), digit))
-    })
 }

@@ -9,12 +9,8 @@ use crate::engine::EngineKind;
 use crate::format::Alphabet;
 use crate::model::Rules;
 use crate::search::generate::{
-    GenerateError, GenerateOptions, Generated, Generator, Miss, batches,
+    GenerateError, GenerateOptions, Generated, Generator, LARGEST_QUICK, Miss, batches,
 };
-
-/// Up to this size puzzles come by the thousand; past it, each is worth keeping unfinished.
-const LARGEST_QUICK: usize = 9;
-const LARGEST_IN_LANES: usize = 16;
 
 /// Makes random puzzles. They depend on the seed, but not on the threads.
 ///
@@ -79,9 +75,7 @@ impl Generate {
         observer.begin(Some(seed), Alphabet::default());
         let generator = Generator::new(&self.rules, options, seed).map_err(JobError::unfit)?;
         settings.build_engine()?;
-        let has_lanes = self.rules.size() <= LARGEST_IN_LANES
-            && self.rules.constraints().is_empty()
-            && !options.killer
+        let has_lanes = generator.is_batched()
             && matches!(settings.engine.kind, EngineKind::Auto | EngineKind::Native);
         let attempts = if options.can_miss() && self.count > 0 { u64::MAX } else { self.count };
         let is_quick = self.rules.size() <= LARGEST_QUICK && !generator.climbs();
@@ -91,7 +85,7 @@ impl Generate {
             Attempts { request: self, observer, made: 0, misses: 0, patience, until_hint };
         let mut ended = Ok(GenerateEnd::Complete);
         in_order(
-            batches(attempts, has_lanes && !generator.climbs()),
+            batches(attempts, has_lanes),
             settings.threads,
             4 * settings.threads,
             || settings.build_engine(),

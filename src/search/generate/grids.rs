@@ -15,7 +15,7 @@ const LARGEST_SOLVED: usize = 12;
 const TRADES_PER_CELL: usize = 12;
 
 /// A grid for each generator, which depends on that generator alone.
-pub(super) fn random_grids(
+pub(in crate::search) fn random_grids(
     engine: &mut dyn Engine,
     rules: &Rules,
     rngs: &mut [ChaCha8Rng],

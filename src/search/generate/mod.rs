@@ -22,18 +22,20 @@
 
 mod attempt;
 mod climb;
-mod grids;
+mod expert;
+mod grader;
+pub(super) mod grids;
 mod options;
 mod steer;
 mod symmetry;
 #[cfg(test)]
 mod tests;
 
-use std::cmp::Ordering;
 use std::ops::{Range, RangeInclusive};
 
 pub use attempt::Miss;
 use attempt::{Attempt, remove_clues};
+use expert::Angler;
 use itertools::Itertools;
 pub use options::GenerateOptions;
 use rand::{RngExt, SeedableRng};
@@ -46,9 +48,12 @@ use crate::engine::{Engine, EngineError};
 use crate::model::{Budget, Cell, Grid, Puzzle, Rules, Stopped};
 use crate::search::setting::killer_of;
 
-/// The most attempts that [`Generator::puzzles`] makes at once, on boards of up to [`LARGEST_BATCHED`].
+/// The most attempts that [`Generator::puzzles`] makes at once.
 const MAX_BATCH: u64 = 256;
-const LARGEST_BATCHED: usize = 9;
+/// Up to this size puzzles come by the thousand; past it, each is worth keeping unfinished.
+pub(crate) const LARGEST_QUICK: usize = 9;
+/// Up to this size the native engine has lanes for attempts to share.
+const LARGEST_BATCHED: usize = 16;
 
 /// What cannot be removed from a puzzle without losing uniqueness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,11 +159,19 @@ impl Generator {
         engine: &mut dyn Engine,
         budget: &Budget,
     ) -> impl Iterator<Item = Result<Generated, GenerateError>> {
-        batches(u64::MAX, self.rules.size() <= LARGEST_BATCHED && !self.climbs())
+        batches(u64::MAX, self.is_batched())
             .map(move |numbers| self.attempts(engine, numbers, budget))
             .take_while_inclusive(Result::is_ok)
             .flatten_ok()
             .filter_map(|outcome| outcome.map(Result::ok).transpose())
+    }
+
+    /// Whether attempts are quicker side by side, with the native engine.
+    pub(crate) fn is_batched(&self) -> bool {
+        self.rules.size() <= LARGEST_BATCHED
+            && self.rules.constraints().is_empty()
+            && !self.options.killer
+            && !self.climbs()
     }
 
     /// Whether an attempt may be a long climb, and so is better made alone.
@@ -193,9 +206,10 @@ impl Generator {
         let (mut attempts, goals): (Vec<_>, Vec<_>) =
             grids.into_iter().zip(rngs).map(|(grid, rng)| self.start(grid, rng)).unzip();
         // Where techniques can tell which clues are needed, they are far quicker than a solver.
-        let needs_solver = self.difficulty.filter(|_| self.options.pad).is_none_or(|difficulty| {
-            self.rules.size() <= LARGEST_BATCHED && !difficulty.is_lowest()
-        });
+        let needs_solver = self
+            .difficulty
+            .filter(|_| self.options.pad)
+            .is_none_or(|difficulty| self.rules.size() <= LARGEST_QUICK && !difficulty.is_lowest());
         match if needs_solver { remove_clues(engine, &mut attempts) } else { Ok(()) } {
             Err(EngineError::Stopped) => {
                 let first = attempts.swap_remove(0);
@@ -205,8 +219,21 @@ impl Generator {
             }
             outcome => outcome?,
         }
-        let finish = |(attempt, goal)| self.finish(engine, attempt, goal, budget);
-        attempts.into_iter().zip(goals).map(finish).collect()
+        let misses =
+            if self.difficulty == Some(Difficulty::Grade(Grade::Expert)) && !self.options.pad {
+                Angler::new(&self.rules, &self.orbits, budget).steer(
+                    engine,
+                    &mut attempts,
+                    &self.clue_counts,
+                )?
+            } else {
+                let steer = |(attempt, goal)| self.steer(engine, attempt, goal, budget);
+                attempts.iter_mut().zip(goals).map(steer).try_collect()?
+            };
+        let finish = |(attempt, miss): (_, Option<Miss>)| {
+            miss.map_or_else(|| self.finish(engine, attempt).map(Ok), |miss| Ok(Err(miss)))
+        };
+        attempts.into_iter().zip(misses).map(finish).collect()
     }
 
     /// An attempt, and the number of clues that padding aims at.
@@ -242,40 +269,41 @@ impl Generator {
         rngs
     }
 
+    /// Moves an attempt's clues toward the difficulty, and tells how it has missed.
+    fn steer(
+        &self,
+        engine: &mut dyn Engine,
+        attempt: &mut Attempt,
+        goal: usize,
+        budget: &Budget,
+    ) -> Result<Option<Miss>, EngineError> {
+        let (None, Some(difficulty)) = (attempt.miss(), self.difficulty) else {
+            return Ok(attempt.miss());
+        };
+        let (orbits, counts) = (&self.orbits[..], &self.clue_counts);
+        let mut steering = Steering { attempt, orbits, difficulty, counts, engine, budget };
+        if steering.attempt.is_full() && !difficulty.is_lowest() {
+            steering.thin(0)?;
+        }
+        let order = if self.climbs() {
+            steering.climb()?
+        } else {
+            steering.compare(&steering.attempt.puzzle)?
+        };
+        if self.options.pad {
+            steering.toward_padded(order, goal)
+        } else {
+            steering.toward_minimal(order)
+        }
+    }
+
     fn finish(
         &self,
         engine: &mut dyn Engine,
-        mut attempt: Attempt,
-        goal: usize,
-        budget: &Budget,
-    ) -> Result<Result<Generated, Miss>, GenerateError> {
-        let miss = match (attempt.miss(), self.difficulty) {
-            (None, Some(difficulty)) => {
-                let (attempt, orbits, counts) = (&mut attempt, &self.orbits[..], &self.clue_counts);
-                let mut steering = Steering { attempt, orbits, difficulty, counts, engine, budget };
-                let pads = self.options.pad;
-                if steering.attempt.is_full() && !difficulty.is_lowest() {
-                    steering.thin(0)?;
-                }
-                let order = match difficulty {
-                    _ if self.climbs() => steering.climb()?,
-                    // Easing tells far sooner than grading does that a puzzle is not expert.
-                    Difficulty::Grade(Grade::Expert) if !pads => Ordering::Greater,
-                    _ => steering.compare(&steering.attempt.puzzle)?,
-                };
-                if pads {
-                    steering.toward_padded(order, goal)?
-                } else {
-                    steering.toward_minimal(order)?
-                }
-            }
-            (miss, _) => miss,
-        };
-        if let Some(miss) = miss {
-            return Ok(Err(miss));
-        }
+        attempt: Attempt,
+    ) -> Result<Generated, GenerateError> {
         match self.minimality(engine, &attempt) {
-            Ok(minimality) => Ok(Ok(generated(attempt, minimality))),
+            Ok(minimality) => Ok(generated(attempt, minimality)),
             Err(EngineError::Stopped) => {
                 Err(GenerateError::Stopped(Some(generated(attempt, Minimality::Unknown).into())))
             }

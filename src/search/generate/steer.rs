@@ -11,6 +11,7 @@ use itertools::Itertools;
 use rand::seq::SliceRandom;
 
 use super::attempt::{Attempt, Miss, remove_clues};
+use super::expert::Angler;
 use crate::deduce::{Difficulty, Eased, Grade};
 use crate::engine::{Engine, EngineError};
 use crate::model::{Budget, Cell, Clue, Grid, Puzzle, Stopped};
@@ -32,7 +33,7 @@ pub(super) struct Steering<'a> {
 }
 
 impl Steering<'_> {
-    /// From a minimal puzzle to another. `order` is how it compares, or `Greater` if unknown.
+    /// From a minimal puzzle to another. `order` is how it compares.
     pub(super) fn toward_minimal(&mut self, order: Ordering) -> Result<Option<Miss>, EngineError> {
         match order {
             Ordering::Less => return Ok(Some(Miss::Other)),
@@ -120,6 +121,11 @@ impl Steering<'_> {
     }
 
     fn ease(&mut self) -> Result<Option<Eased>, Stopped> {
+        if self.difficulty == Difficulty::Grade(Grade::Expert) {
+            let angler = Angler::new(self.attempt.puzzle.rules(), self.orbits, self.budget);
+            let ceiling = angler.ceiling(self.attempt)?;
+            return Ok(ceiling.map(|ceiling| Eased { puzzle: ceiling.clone(), ceiling }));
+        }
         let (puzzle, solution) = (self.attempt.puzzle.clone(), self.attempt.solution.clone());
         let orders = (0..ORDERS).map(|_| shuffled(self.orbits, self.attempt));
         self.difficulty.ease(&puzzle, &solution, orders, self.budget)

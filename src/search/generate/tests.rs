@@ -1,11 +1,12 @@
 //! Generated puzzles, checked again by other engines.
 
 use super::*;
-use crate::deduce::Grade;
+use crate::deduce::{Grade, grade};
 use crate::engine::{EngineKind, Removal, Verdict};
 use crate::model::Variant;
 use crate::search::minimal::redundant_clues;
-use crate::testing::{engine, rules};
+use crate::simd::Level;
+use crate::testing::{engine, random_grid, random_region_grid, rng, rules};
 
 fn attempts(rules: &Rules, options: &GenerateOptions, numbers: Range<u64>) -> Vec<Generated> {
     let generator = Generator::new(rules, options, 7).unwrap();
@@ -45,9 +46,13 @@ fn symmetries_have_the_orbits_that_burnside_counts() {
 
 #[test]
 fn an_attempt_does_not_depend_on_those_beside_it() {
-    let (rules, options) = (rules(9, &[]), GenerateOptions::default());
-    let apart = [attempts(&rules, &options, 0..1), attempts(&rules, &options, 1..50)];
-    assert_eq!(attempts(&rules, &options, 0..50), apart.concat());
+    for grade in [None, Some(Grade::Expert)] {
+        let (rules, options) = (rules(9, &[]), GenerateOptions { grade, ..Default::default() });
+        let apart =
+            [0..1, 1..50, 50..120].map(|numbers| attempts(&rules, &options, numbers)).concat();
+        assert!(!apart.is_empty());
+        assert_eq!(attempts(&rules, &options, 0..120), apart);
+    }
 }
 
 #[test]
@@ -64,7 +69,7 @@ fn reworking_reaches_rare_clue_counts() {
 #[test]
 fn large_grids_are_valid_and_lose_the_pattern_that_they_start_from() {
     for rules in [rules(13, &[Variant::Latin]), rules(15, &[]), rules(16, &[Variant::Disjoint])] {
-        let (engine, rngs) = (&mut *engine(EngineKind::Native), &mut [crate::testing::rng(1)]);
+        let (engine, rngs) = (&mut *engine(EngineKind::Native), &mut [rng(1)]);
         let grid =
             grids::random_grids(engine, &rules, rngs, &Budget::unlimited()).unwrap().remove(0);
         assert!(Grid::new(&rules, grid.digits()).is_ok());
@@ -88,4 +93,71 @@ fn the_series_is_that_of_the_attempts_and_ends_at_an_error() {
     budget.cancel();
     let stopped = generator.puzzles(native, &budget).collect_vec();
     assert_eq!(stopped, [Err(GenerateError::Stopped(None))]);
+}
+
+#[test]
+fn the_grader_leaves_the_candidates_that_explain_does_on_every_vector_path() {
+    use crate::deduce::{Technique, Techniques, explain};
+    let (mut rng, budget) = (rng(1), Budget::unlimited());
+    let variants = [
+        rules(9, &[]),
+        rules(9, &[]),
+        rules(8, &[Variant::Latin]),
+        rules(8, &[Variant::X]),
+        rules(9, &[Variant::AntiKing]),
+    ];
+    let mut grids = variants.iter().map(|rules| random_grid(rules, &mut rng)).collect_vec();
+    grids.extend((0..4).map(|_| random_region_grid(7, 5, &mut rng)));
+    let mut with_fish = 0;
+    for grid in &grids {
+        let (rules, cells) = (grid.rules(), grid.digits().len());
+        let sample =
+            |extra: usize| crate::testing::random_puzzle(grid, cells / 4 + extra % 16, &mut rng);
+        let puzzles = (0..48).map(sample).collect_vec();
+        let counts = |hardest| {
+            let left = |puzzle| explain(puzzle, Techniques::up_to(hardest), &budget).candidates;
+            let wrong = |puzzle| left(puzzle).iter().map(|digits| digits.len() - 1).sum::<usize>();
+            puzzles.iter().map(wrong).collect_vec()
+        };
+        let (without, with) = (counts(Technique::Subsets), counts(Technique::Fish));
+        with_fish += without.iter().zip(&with).filter(|(a, b)| a != b).count();
+        for level in Level::available() {
+            let (all, overlaps) = (puzzles.iter().collect_vec(), grader::Overlaps::of(rules));
+            let mut grader = grader::Grader::of(&all, grid, &overlaps, level);
+            let counts = |grader: &grader::Grader| {
+                let count =
+                    |lane| grader.candidates().iter().filter(|it| it.contains(lane)).count();
+                (0..puzzles.len()).map(count).collect_vec()
+            };
+            grader.close(&budget).unwrap();
+            assert_eq!(counts(&grader), without, "{grid:?}");
+            grader.close_with_fish(&budget).unwrap();
+            assert_eq!(counts(&grader), with, "{grid:?}");
+        }
+    }
+    assert!(with_fish >= 5, "{with_fish}");
+}
+
+#[test]
+fn expert_puzzles_have_that_grade_and_grids_of_their_own() {
+    let (plain, budget) = (&mut *engine(EngineKind::Backtrack), Budget::unlimited());
+    let expert = GenerateOptions { grade: Some(Grade::Expert), ..Default::default() };
+    let cases = [
+        (rules(9, &[]), expert.clone()),
+        (rules(9, &[]), GenerateOptions { symmetry: ClueSymmetry::ALL[1], ..expert.clone() }),
+        (rules(9, &[]), GenerateOptions { pad: true, ..expert.clone() }),
+        (rules(7, &[Variant::Latin]), expert),
+    ];
+    for (rules, options) in cases {
+        let (generator, mut native) =
+            (Generator::new(&rules, &options, 7).unwrap(), engine(EngineKind::Native));
+        let made =
+            generator.puzzles(&mut *native, &budget).take(3).map(Result::unwrap).collect_vec();
+        assert!(made.iter().map(|made| &made.solution).all_unique());
+        for Generated { puzzle, solution, minimality } in &made {
+            assert_eq!(grade(puzzle, &budget), Ok(Some(Grade::Expert)));
+            let redundant = redundant_clues(plain, puzzle, solution).unwrap();
+            assert_eq!(redundant.is_empty(), *minimality == Minimality::Clues);
+        }
+    }
 }
