@@ -105,7 +105,7 @@ impl Code<'_> {
         if holds_records(&json, &sink.options) {
             let queued = sink.queue.len();
             walk(&json, source.line, Frame::JsonList, &mut Columns::default(), sink);
-            sink.held = sink.queue.len() - queued;
+            sink.held = sink.held.max(sink.queue.len().saturating_sub(queued));
         } else if may_state_rule(&json, &sink.options) {
             let name = if code.contains(['=', ':']) { &code } else { "object =" };
             self.statement(source.line, &format!("{name}{json}"));

@@ -47,6 +47,7 @@ pub fn respelled(source: &mut Text, from: usize) -> io::Result<Option<(String, u
         match as_json(source.lines().get(from..).unwrap_or_default()) {
             Scan::Closed(json, length) => return Ok(Some((json, length))),
             Scan::Open if source.widen()? => {}
+            Scan::Refused(cause) => return Err(Error::other(cause)),
             _ => return Ok(None),
         }
     }

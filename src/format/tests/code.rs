@@ -43,12 +43,15 @@ fn objects_of_javascript_and_python_read_as_json_does() {
 #[test]
 fn objects_in_code_lose_no_rule_and_no_puzzle() {
     let grid = format!("const grid = {};", matrix(PUZZLE));
+    let pieces = (1..=9).map(|piece| piece.to_string().repeat(9)).join("");
     for (text, cause) in [
         (format!("x = {{ puzzle: '{PUZZLE}', cages: [{{ sum: 3 }}] }}"), "--skip-fields cages"),
         (format!("x = {{ puzzle: '{PUZZLE}', diagonal: isHard }}"), "--skip-fields diagonal"),
         (format!("x = {{ a: f(1), b: {{ grid: '{PUZZLE}' }}, diagonal: true }}"), "JSON"),
         (format!("{grid}\nconst options = {{ timer: false, diagonal: true }};"), "states a rule"),
         (format!("{grid}\nsolve(grid, {{ antiKnight: true }});"), "states a rule"),
+        (format!("x = {}", "{a:\n".repeat(40)), "nesting"),
+        (format!("x = [{0}, {0}]\ny = {{ maps: ['{pieces}'] }}", matrix(PUZZLE)), "jigsaw"),
         (format!("x = [{{ puzzle: '{PUZZLE}' }}]\ndiagonal = true"), "states a rule"),
     ] {
         assert_reads(text, &[cause]);
