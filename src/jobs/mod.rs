@@ -47,6 +47,7 @@ mod certify;
 mod check;
 mod dataset;
 mod error;
+mod estimate;
 pub mod experiment;
 mod export;
 mod fewest;
@@ -70,6 +71,7 @@ pub use certify::{Certify, Certifying};
 pub use check::{Check, Checked, NotUnique};
 pub use dataset::{Augment, Clean, Parts, PartsError, Split, Strata};
 pub use error::JobError;
+pub use estimate::Estimate;
 pub use export::{Asked, Export, Exported, Forbid};
 pub use fewest::{Fewest, FewestAnswer, FewestExport, FewestForm, FewestProblem};
 pub use found::{Bounds, FoundPuzzle, FoundSet, FromRow, Origin};
@@ -81,7 +83,8 @@ pub use row::ResultRow;
 #[cfg(fuzzing)]
 pub use run::Checkpoint;
 pub use searches::{
-    Census, Grids, Hunt, Inputs, Merge, Minimum, Near, Pattern, Scan, Search, Unavoidable, Unsat,
+    Census, CensusMethod, Grids, Hunt, Inputs, Merge, Minimum, Near, Pattern, Scan, Search,
+    Unavoidable, Unsat,
 };
 pub use settings::{Settings, Storage, fresh_seed};
 pub use shard::Shard;

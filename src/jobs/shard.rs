@@ -14,6 +14,11 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// The shard that has just one of so many pieces.
+    pub(super) fn of_one_piece(index: u64, count: u64) -> Self {
+        Self { index, count }
+    }
+
     /// I.
     pub fn index(self) -> u64 {
         self.index

@@ -50,6 +50,7 @@
 //! ```
 
 pub mod audit;
+pub(crate) mod clue_sets;
 pub mod generate;
 pub mod grids;
 pub mod hunt;

@@ -3,7 +3,7 @@
 //! A symmetry is a cell permutation and a relabelling of digits that together map the regions onto
 //! themselves, and the constraints too. Under regions alone, any relabelling will do.
 //! A board's canonical form is the least of its images, read row by row
-//! with blank lowest (row-minlex). No group is ever listed element by element.
+//! with blank lowest (row-minlex). Finding it never lists the group element by element.
 //!
 //! ```
 //! use cluesat::model::{Budget, Puzzle, Rules};
@@ -35,9 +35,10 @@ mod structure;
 mod tests;
 
 pub use count::Count;
-pub use group::Groups;
-pub use group::{AutomorphismError, Canonical, Group};
+pub(crate) use group::Subgroup;
+pub use group::{AutomorphismError, Canonical, Group, Groups};
 pub use map::Symmetry;
+pub use seen::SeenForms;
 
 /// A permutation of points, as the image of each.
 type Permutation = Vec<u16>;
@@ -75,4 +76,3 @@ fn orbit<'a>(start: u16, generators: impl Iterator<Item = &'a Permutation> + Clo
     }
     points
 }
-pub use seen::SeenForms;

@@ -3,6 +3,7 @@
 mod audit;
 mod basics;
 mod canon;
+mod census;
 mod certificates;
 mod dataset;
 mod encode;

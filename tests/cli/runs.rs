@@ -68,6 +68,9 @@ fn merged_shards_equal_the_search_in_one_piece() {
     let searches = [
         CENSUS.to_owned(),
         "search census --size 4 --variant latin --no-symmetry --max-clues 4".to_owned(),
+        format!("{CENSUS} --method clues"),
+        "search census --size 5 --variant latin,non-consecutive --max-clues 3 --method clues"
+            .to_owned(),
         "grids --size 5 --variant latin".to_owned(),
         format!("search scan --max-clues 4 {grids}"),
         format!("search minimum {grids}"),

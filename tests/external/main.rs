@@ -3,6 +3,7 @@
 //! `CLUESAT_CORPUS` names the folder of collections. Run with `cargo test --release --test external`.
 
 mod basics;
+mod census;
 mod certificates;
 mod explain;
 mod formats;

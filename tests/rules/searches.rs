@@ -1,5 +1,5 @@
 use cluesat::engine::EngineOptions;
-use cluesat::jobs::{Census, FoundPuzzle, Search, Settings, Storage};
+use cluesat::jobs::{Census, CensusMethod, FoundPuzzle, Search, Settings, Storage};
 use cluesat::model::{Budget, Rules, RulesSpec, Variant};
 use cluesat::search::generate::{GenerateOptions, Generator};
 use cluesat::search::hunt::{Hunt, HuntOptions};
@@ -11,11 +11,15 @@ use itertools::Itertools;
 
 use crate::{KINDS, Mixture, keep, native};
 
-/// The number of classes and of puzzles.
+/// The number of classes and of puzzles, on which both methods agree.
 fn census(rules: &Rules, max_clues: Option<usize>, symmetry: bool) -> (usize, u128) {
-    let (mut census, mut found) = (Census::new(rules), Vec::<FoundPuzzle>::new());
-    (census.max_clues, census.symmetry) = (max_clues, symmetry);
-    census.run(&Settings::default(), &Storage::default(), &mut keep(&mut found)).unwrap();
+    let [found, by_clues] = [CensusMethod::Grids, CensusMethod::Clues].map(|method| {
+        let (mut census, mut found) = (Census::new(rules), Vec::<FoundPuzzle>::new());
+        (census.max_clues, census.symmetry, census.method) = (max_clues, symmetry, Some(method));
+        census.run(&Settings::default(), &Storage::default(), &mut keep(&mut found)).unwrap();
+        found.into_iter().sorted_by(|a, b| a.puzzle.cmp(&b.puzzle)).collect_vec()
+    });
+    assert!(by_clues == found, "{rules:?}");
     let (group, budget) = (Group::of(rules), Budget::unlimited());
     let orbit =
         |one: &FoundPuzzle| group.orbit_size(&group.canonical(&one.puzzle, &budget).unwrap());

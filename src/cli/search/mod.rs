@@ -1,5 +1,6 @@
 //! What the search commands share: their flags, and printing their rows and summary.
 
+mod estimate;
 mod rows;
 mod summary;
 
@@ -7,6 +8,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+pub use self::estimate::{EstimateArgs, print_estimate};
 use super::context::Context;
 use super::flags::{Input, InputArgs};
 use super::printer::Printer;

@@ -68,7 +68,8 @@ impl Search for Grids {
             if run.is_complete() {
                 return Ok(());
             }
-            let classes = GridClasses::new(&Group::of(&self.rules), &settings.budget)?;
+            let cut = || GridClasses::new(&Group::of(&self.rules), &settings.budget);
+            let classes = settings.pool()?.install(cut)?;
             let (parts, shard) = (classes.parts(), run.shard());
             let tasks = (0..parts).filter(|&part| shard.owns(part as u64)).map(|part| {
                 Ok(Task::new([part as u64, 0, 0], (part + 1) as f64 / parts as f64, part))

@@ -16,7 +16,7 @@ mod scans;
 mod unavoidable;
 mod unsat;
 
-pub use census::Census;
+pub use census::{Census, CensusMethod};
 pub use grids::Grids;
 pub use hunt::Hunt;
 pub use inputs::Inputs;

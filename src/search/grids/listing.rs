@@ -1,10 +1,13 @@
 //! Lists the solutions of puzzles that have few, and cuts up those that have many.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::GridClasses;
+use super::catalogue::Catalogue;
 use crate::engine::{Engine, EngineError, EngineOptions};
 use crate::model::{Budget, Grid, Puzzle, Stopped};
 use crate::symmetry::Group;
@@ -36,6 +39,11 @@ impl Lister {
         EngineOptions::default().build(budget).map(Self).map_err(|_| Stopped)
     }
 
+    /// One that looks the solutions up.
+    fn of(catalogue: &Arc<Catalogue>) -> Self {
+        Self(Box::new(catalogue.clone()))
+    }
+
     /// Every solution in ascending order, unless there are more than `most`.
     pub(crate) fn list(
         &mut self,
@@ -55,8 +63,10 @@ pub(super) struct Sifter<'a> {
 }
 
 impl<'a> Sifter<'a> {
-    pub(super) fn new(group: &'a Group, budget: &'a Budget) -> Result<Self, Stopped> {
-        Ok(Self { group, budget, lister: Lister::new(budget)? })
+    pub(super) fn new(classes: &'a GridClasses, budget: &'a Budget) -> Result<Self, Stopped> {
+        let lister = classes.catalogue.as_ref().map(Lister::of);
+        let lister = lister.map_or_else(|| Lister::new(budget), Ok)?;
+        Ok(Self { group: &classes.group, budget, lister })
     }
 
     /// Starts, in ascending order, of which each canonical grid has one.

@@ -19,19 +19,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub(crate) mod catalogue;
 mod fill;
 pub(crate) mod listing;
 #[cfg(test)]
 mod tests;
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+use self::catalogue::Catalogue;
 use self::fill::{FillHalt, Filler};
 use self::listing::Sifter;
 use crate::model::{Budget, Cell, Digit, Grid, Rules, Stopped};
-use crate::symmetry::{Count, Group};
+use crate::symmetry::{Count, Group, Subgroup};
 
 /// A class of grids.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,20 +77,24 @@ pub(crate) struct GridClasses {
     floors: Option<Vec<Option<Cell>>>,
     /// The digits that the grids of each part start with.
     starts: Vec<Vec<u8>>,
+    /// Under constraints, all grids if they are few. It changes only the speed.
+    catalogue: Option<Arc<Catalogue>>,
 }
 
 impl GridClasses {
     /// Changes whenever the parts do, so that a checkpoint of other parts is not resumed.
     pub(crate) const VERSION: u32 = 1;
 
-    /// Cuts the search into parts.
+    /// Cuts the search into parts. Under constraints this may use the current rayon pool.
     pub(crate) fn new(group: &Group, budget: &Budget) -> Result<Self, Stopped> {
         let rules = group.rules();
         // Past 9×9 no cut makes the parts small, and a fine one would only delay the start.
         let target = if rules.size() <= 9 { 4_usize.pow(rules.size() as u32) } else { 1024 };
         let mut classes = Self::whole(group, budget)?;
         if classes.floors.is_none() {
-            classes.starts = Sifter::new(group, budget)?.cut()?;
+            let subgroup = Subgroup::of(group, budget)?;
+            classes.catalogue = Catalogue::of(rules, &subgroup, usize::MAX, budget)?;
+            classes.starts = Sifter::new(&classes, budget)?.cut()?;
             return Ok(classes);
         }
         let is_short = |start: &Vec<u8>| start.len() < rules.cell_count();
@@ -157,7 +164,7 @@ impl GridClasses {
             found(GridClass { grid, automorphisms: Count(automorphisms), orbit })
         };
         let Some(floors) = &self.floors else {
-            let mut sifter = Sifter::new(&self.group, budget)?;
+            let mut sifter = Sifter::new(self, budget)?;
             return sifter.each(start, after.unwrap_or_default(), &mut report);
         };
         let mut filler = Filler::new(&self.group, floors, budget).after(after);
@@ -173,7 +180,7 @@ impl GridClasses {
         let start = regions.iter().flat_map(|rules| rules.digits().map(Digit::get)).collect();
         let floors = regions.map(|rules| group.floors(&rules, budget)).transpose()?;
         let symmetries = group.order_with_relabellings();
-        Ok(Self { group: group.clone(), symmetries, floors, starts: vec![start] })
+        Ok(Self { group: group.clone(), symmetries, floors, starts: vec![start], catalogue: None })
     }
 
     /// Splits each part of rules made of regions by the digit in its next cell.

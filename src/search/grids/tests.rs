@@ -102,3 +102,31 @@ fn one_call_gives_the_classes_of_all_parts_until_it_is_told_to_stop() {
     each_class(&rules, &Budget::unlimited(), &mut keep_40).unwrap();
     assert_eq!(found, classes_of(&Group::of(&rules))[..40]);
 }
+
+#[test]
+fn a_catalogue_answers_as_the_backtracker_does() {
+    use crate::model::{Constraint, PairTable};
+    use crate::testing::random_puzzle;
+
+    let table = Arc::new(PairTable::new(5, |a, b| a.get().abs_diff(b.get()) == 3));
+    let gap = Constraint::Table { cells: [Cell::new(11), Cell::new(13)], table };
+    // The first has few enough grids for one search, and the second is cut into starts.
+    let both = [
+        rules(6, &[Variant::NonConsecutive]),
+        rules(5, &[Variant::Latin]).with_constraints([gap]).unwrap(),
+    ];
+    for (rules, is_cut) in both.into_iter().zip([false, true]) {
+        let (budget, rng) = (Budget::unlimited(), &mut rng(3));
+        let subgroup = Subgroup::of(&Group::of(&rules), &budget).unwrap();
+        let mut catalogue = Catalogue::of(&rules, &subgroup, usize::MAX, &budget).unwrap().unwrap();
+        let all = solutions(&Puzzle::empty(&rules));
+        assert!(catalogue.leaders().len() < all.len() / 2 && is_cut == (all.len() > 1024));
+        for clues in 0..6 {
+            let puzzle = random_puzzle(&all[clues], clues, rng);
+            let listed = listing::few_solutions(&mut catalogue, &puzzle, usize::MAX).unwrap();
+            let fitting = all.iter().filter(|grid| puzzle.is_solved_by(grid)).cloned();
+            assert_eq!(listed, Ok(fitting.sorted().collect()), "{puzzle}");
+        }
+        assert_eq!(Catalogue::of(&rules, &subgroup, 2, &budget).unwrap().is_none(), is_cut);
+    }
+}

@@ -2,6 +2,7 @@
 
 mod images;
 mod random;
+mod subgroup;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -11,6 +12,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
 use self::images::Reached;
+pub(crate) use self::subgroup::Subgroup;
 use super::chain::Chain;
 use super::lines::Lines;
 use super::map::Symmetry;

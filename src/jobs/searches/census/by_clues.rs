@@ -1,0 +1,149 @@
+//! The census that walks clue sets.
+
+use std::ops::ControlFlow;
+
+use rand::seq::IndexedRandom;
+
+use super::{Census, class_row};
+use crate::engine::EngineError;
+use crate::jobs::estimate::{CpuClock, Sample};
+use crate::jobs::run::{Harvest, Run, Task};
+use crate::jobs::searches::scans::count_effort;
+use crate::jobs::{Estimate, JobError, ResultRow, Settings, Shard};
+use crate::model::{Budget, Grid, Puzzle, Stopped};
+use crate::search::clue_sets::{ClueSets, Finder, Part, Rank, Refuter, Walker};
+use crate::search::scan::ScanStats;
+use crate::symmetry::{Group, Subgroup};
+
+pub(super) struct ByClues<'a> {
+    request: &'a Census,
+    group: &'a Group,
+    pub sets: ClueSets,
+}
+
+impl<'a> ByClues<'a> {
+    pub(super) fn new(
+        request: &'a Census,
+        group: &'a Group,
+        budget: &Budget,
+    ) -> Result<Self, Stopped> {
+        let subgroup =
+            if request.symmetry { Subgroup::of(group, budget)? } else { Subgroup::trivial(group) };
+        Ok(Self { request, group, sets: ClueSets::new(group.rules(), request.max_clues, subgroup) })
+    }
+
+    pub(super) fn search(&self, run: &mut Run, settings: &Settings) -> Result<(), JobError> {
+        let (budget, shard) = (&settings.budget, run.shard());
+        let parts = self.sets.parts(budget)?;
+        if parts.is_empty() {
+            return Ok(());
+        }
+        run.status("gathering grids")?;
+        let refuter = self.refuter(settings)?;
+        run.status("")?;
+        let (total, mut done) = (parts.iter().map(|part| part.sets).sum::<f64>(), 0.0);
+        let tasks = (0..).zip(&parts).filter_map(|(number, part)| {
+            done += part.sets;
+            shard.owns(number).then(|| Ok(Task::new([number, 0, 0], done / total, part)))
+        });
+        let walk = |walker: &mut Walker, part: &Part, harvest: &mut Harvest| {
+            let from: Option<Vec<Rank>> = harvest.position()?;
+            walker.walk(part, from.as_deref(), &mut Rows { census: self, budget, harvest })
+        };
+        run.run_tasks(settings, tasks, || refuter.walker(budget), walk)
+    }
+
+    pub(super) fn estimate(&self, settings: &Settings) -> Result<Estimate, JobError> {
+        let clock = CpuClock::start();
+        let parts = self.sets.parts(&settings.budget)?;
+        let total: f64 = parts.iter().map(|part| part.sets).sum();
+        let refuter = self.refuter(settings)?;
+        let mut walker = refuter.walker(&settings.budget)?;
+        Estimate::sample(clock.seconds(), settings, |rng, budget| {
+            let part = parts.choose_weighted(rng, |part| part.sets).ok();
+            let Some((part, (branch, weight))) =
+                part.zip(part.and_then(|it| self.sets.sample(it, rng)))
+            else {
+                return Ok(Sample { seconds: 0.0, is_cut: false });
+            };
+            // The rows above a small branch serve many others, so a first walk makes them.
+            let mut finder = Timed { census: self, budget };
+            let mut clock = CpuClock::start();
+            let mut walked = walker.walk(&branch, None, &mut finder);
+            if walked.is_ok() && weight > 1.0 {
+                clock = CpuClock::start();
+                walked = walker.walk(&branch, None, &mut finder);
+            }
+            let seconds = clock.seconds() * weight * total / part.sets;
+            match walked {
+                Ok(()) | Err(EngineError::Stopped) => {
+                    Ok(Sample { seconds, is_cut: walked.is_err() })
+                }
+                Err(error) => Err(error.into()),
+            }
+        })
+    }
+
+    /// The smallest shard that is sure to find the class of a minimal puzzle.
+    pub(super) fn shard_of(&self, puzzle: &Puzzle, budget: &Budget) -> Result<Shard, JobError> {
+        let parts = self.sets.parts(budget)?;
+        let outside =
+            || JobError::unfit("the puzzle has too many clues, or too few digits, for this census");
+        let part = self.sets.part_of(&parts, puzzle).ok_or_else(outside)?;
+        Ok(Shard::of_one_piece(part as u64, parts.len() as u64))
+    }
+
+    fn refuter(&self, settings: &Settings) -> Result<Refuter<'_>, JobError> {
+        let fill = || self.sets.refuter(self.request.pool, &settings.engine, &settings.budget);
+        Ok(settings.pool()?.install(fill)?)
+    }
+
+    /// A class may be met again, which its `canonical` lets the run see.
+    fn row(&self, puzzle: &Puzzle, solution: &Grid, budget: &Budget) -> Result<ResultRow, Stopped> {
+        let canonical = self.group.canonical(puzzle, budget)?;
+        let row = class_row(&canonical, solution, &self.group.orbit(&canonical));
+        Ok(row.with("canonical", canonical.form))
+    }
+}
+
+struct Rows<'a, 'b> {
+    census: &'a ByClues<'a>,
+    budget: &'a Budget,
+    harvest: &'a mut Harvest<'b>,
+}
+
+impl Finder for Rows<'_, '_> {
+    fn find(&mut self, puzzle: &Puzzle, solution: &Grid) -> Result<(), EngineError> {
+        go_on(self.harvest.push(self.census.row(puzzle, solution, self.budget)?))
+    }
+
+    fn count(&mut self, stats: ScanStats) {
+        count_effort(self.harvest.tally.group("stats"), stats);
+    }
+
+    fn reach(&mut self, path: &[Rank]) -> Result<(), EngineError> {
+        go_on(self.harvest.reach(&path))
+    }
+}
+
+fn go_on(flow: ControlFlow<()>) -> Result<(), EngineError> {
+    if flow.is_break() { Err(EngineError::Stopped) } else { Ok(()) }
+}
+
+/// Makes rows only for the time that they take.
+struct Timed<'a> {
+    census: &'a ByClues<'a>,
+    budget: &'a Budget,
+}
+
+impl Finder for Timed<'_> {
+    fn find(&mut self, puzzle: &Puzzle, solution: &Grid) -> Result<(), EngineError> {
+        Ok(self.census.row(puzzle, solution, self.budget).map(drop)?)
+    }
+
+    fn count(&mut self, _: ScanStats) {}
+
+    fn reach(&mut self, _: &[Rank]) -> Result<(), EngineError> {
+        Ok(self.budget.check()?)
+    }
+}
