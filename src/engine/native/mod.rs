@@ -21,6 +21,7 @@ mod solvers;
 mod testing;
 #[cfg(test)]
 mod tests;
+mod triads;
 mod word;
 
 use std::ops::ControlFlow;
@@ -151,7 +152,8 @@ impl Engine for Native {
     }
 
     fn check(&mut self, puzzle: &Puzzle) -> Result<Verdict, EngineError> {
-        Ok(verdict_of(self.first(Start::of(puzzle))?))
+        let (solvers, meter) = self.solvers(puzzle.rules())?;
+        Ok(verdict_of(solvers.two(Start::of(puzzle), meter)?))
     }
 
     fn check_batch(&mut self, puzzles: &[&Puzzle]) -> Vec<Result<Verdict, EngineError>> {

@@ -8,6 +8,7 @@ use super::learning::Learner;
 use super::meter::Meter;
 use super::question::{Search, Start};
 use super::race::Race;
+use super::triads::TriadSolver;
 use crate::model::{Budget, Grid, RegionRules, Rules, Stopped};
 use crate::simd::Level;
 
@@ -15,6 +16,8 @@ use crate::simd::Level;
 const LARGEST_SMALL: usize = 9;
 /// The guesses that a single question gets on bitboards.
 const QUICK_GUESSES: u64 = 48;
+/// The guesses that a check gets on triads, after which the lanes are quicker.
+const TRIAD_GUESSES: u64 = 48;
 /// The rounds that a small board gets among others. This is more than the rounds that can pass
 /// without a backtrack, each of which rules out a candidate.
 const BATCH_ROUNDS: u64 = 1024;
@@ -30,6 +33,8 @@ pub(super) struct Solvers {
     pub rules: Rules,
     /// Quick to start, for small boards.
     bitboards: Option<Box<dyn Search>>,
+    /// Quicker still, for classic 9×9 boards.
+    triads: Option<TriadSolver>,
     lanes: Option<Box<dyn Batch>>,
     /// Takes any question, and never gives up.
     general: Box<dyn Search>,
@@ -44,7 +49,7 @@ impl Solvers {
             ..=32 => Box::new(Race::<u32>::new(rules, level, budget)?),
             _ => Box::new(Race::<u128>::new(rules, level, budget)?),
         };
-        Ok(Self { rules: rules.clone(), bitboards: None, lanes: None, general })
+        Ok(Self { rules: rules.clone(), bitboards: None, triads: None, lanes: None, general })
     }
 
     pub(super) fn of_regions(rules: &RegionRules, level: Level) -> Self {
@@ -59,7 +64,8 @@ impl Solvers {
             _ => None,
         };
         let lanes = batch_solver(rules, level, bitboards.is_some());
-        Self { rules: Rules::clone(rules), bitboards, lanes, general }
+        let triads = TriadSolver::new(rules, level);
+        Self { rules: Rules::clone(rules), bitboards, triads, lanes, general }
     }
 
     fn is_small(&self) -> bool {
@@ -114,6 +120,19 @@ impl Solvers {
         }
     }
 
+    /// Up to two solutions. Seeded searches rest on which solution [`Self::first`] gives, so only
+    /// this question goes to the triads.
+    pub(super) fn two(
+        &mut self,
+        start: Start,
+        meter: &mut Meter,
+    ) -> Result<[Option<Grid>; 2], Stopped> {
+        let Some(triads) = &mut self.triads else { return self.first(start, meter) };
+        meter.set_patience(TRIAD_GUESSES);
+        first_of(triads, start, meter)
+            .or_else(|Stopped| self.persist(meter, |solver, meter| first_of(solver, start, meter)))
+    }
+
     /// Shows every solution once. No solver can take over once some have been shown.
     pub(super) fn enumerate(
         &mut self,
@@ -136,7 +155,8 @@ impl Solvers {
     pub(super) fn each(&mut self) -> impl Iterator<Item = &mut dyn Search> {
         let lanes = self.lanes.as_deref_mut().map(|lanes| lanes as _);
         let bitboards = self.bitboards.as_deref_mut().map(|solver| solver as _);
-        [lanes, bitboards, Some(self.general.as_mut() as _)].into_iter().flatten()
+        let triads = self.triads.as_mut().map(|solver| solver as _);
+        [lanes, bitboards, triads, Some(self.general.as_mut() as _)].into_iter().flatten()
     }
 }
 
