@@ -10,6 +10,7 @@ mod cover;
 mod lanes;
 mod learning;
 mod lists;
+mod lookahead;
 mod meter;
 mod network;
 mod propagators;
@@ -37,6 +38,8 @@ use crate::simd::Level;
 
 /// Fewer removals than this are quicker one by one.
 const FEWEST_IN_BATCH: usize = 4;
+/// A count up to this wants few solutions.
+const FEW: u64 = 10;
 
 pub(super) fn build(budget: &Budget) -> Box<dyn Engine> {
     Box::new(Native::new(budget, Level::current()))
@@ -71,7 +74,7 @@ impl Native {
 
     /// The first `N` solutions of a puzzle that a batch gave up.
     fn leftmost<const N: usize>(&mut self, puzzle: &Puzzle) -> Result<[Option<Grid>; N], Stopped> {
-        let start = Start { leftmost: Some(N), ..Start::of(puzzle) };
+        let start = Start { leftmost: Some(N), wants_any_few: N > 1, ..Start::of(puzzle) };
         let (solvers, meter) = self.solvers(puzzle.rules())?;
         solvers.persist(meter, |solver, meter| first_of(solver, start, meter))
     }
@@ -81,7 +84,8 @@ impl Native {
         let (solvers, meter) = self.solvers(puzzle.rules())?;
         solvers.persist(meter, |solver, meter| {
             let mut count = 0;
-            solver.search(Start::of(puzzle), meter, &mut |_| {
+            let start = Start { wants_any_few: limit <= FEW, ..Start::of(puzzle) };
+            solver.search(start, meter, &mut |_| {
                 count += 1;
                 *most = count.max(*most);
                 if count < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -94,7 +98,8 @@ impl Native {
         start: Start,
         known: &Grid,
     ) -> Result<Option<Grid>, EngineError> {
-        let [found] = self.first(Start { guide: Some(known.digits()), ..start })?;
+        let [found] =
+            self.first(Start { guide: Some(known.digits()), wants_any_few: true, ..start })?;
         Ok(found)
     }
 
@@ -153,7 +158,7 @@ impl Engine for Native {
 
     fn check(&mut self, puzzle: &Puzzle) -> Result<Verdict, EngineError> {
         let (solvers, meter) = self.solvers(puzzle.rules())?;
-        Ok(verdict_of(solvers.two(Start::of(puzzle), meter)?))
+        Ok(verdict_of(solvers.two(Start { wants_any_few: true, ..Start::of(puzzle) }, meter)?))
     }
 
     fn check_batch(&mut self, puzzles: &[&Puzzle]) -> Vec<Result<Verdict, EngineError>> {

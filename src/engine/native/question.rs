@@ -15,11 +15,13 @@ pub(super) struct Start<'a> {
     pub guide: Option<&'a [u8]>,
     /// If set, the lanes show just this many solutions: those that they show in a batch.
     pub leftmost: Option<usize>,
+    /// Whether the search will be stopped after a few solutions, and no seeded result rests on which.
+    pub wants_any_few: bool,
 }
 
 impl<'a> Start<'a> {
     pub(super) fn of(puzzle: &'a Puzzle) -> Self {
-        Self { puzzle, broken: None, guide: None, leftmost: None }
+        Self { puzzle, broken: None, guide: None, leftmost: None, wants_any_few: false }
     }
 
     /// Solutions must break `clue`, if the puzzle states it.

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::batch::{Batch, batch_solver};
 use super::bitboard::Bitboards;
 use super::learning::Learner;
+use super::lookahead::Relay;
 use super::meter::Meter;
 use super::question::{Search, Start};
 use super::race::Race;
@@ -54,8 +55,9 @@ impl Solvers {
 
     pub(super) fn of_regions(rules: &RegionRules, level: Level) -> Self {
         let general: Box<dyn Search> = match rules.size() {
-            ..=32 => Box::new(Learner::<u32>::of_regions(rules)),
-            _ => Box::new(Learner::<u128>::of_regions(rules)),
+            ..=LARGEST_SMALL => Box::new(Learner::<u32>::of_regions(rules)),
+            10..=32 => Box::new(Relay::<u32>::new(rules, level)),
+            _ => Box::new(Relay::<u128>::new(rules, level)),
         };
         let bitboards: Option<Box<dyn Search>> = match rules.size() {
             ..=6 => Some(Box::new(Bitboards::<u64, 6>::new(rules))),

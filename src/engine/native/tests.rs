@@ -111,6 +111,19 @@ fn batches_agree_with_the_backtracker_and_with_each_other() {
 }
 
 #[test]
+fn a_single_check_shows_the_same_solutions_at_every_level() {
+    let rng = &mut testing::rng(7);
+    let grid = random_grid(&rules(9, &[]), rng);
+    let puzzles = (0..200).map(|round| random_puzzle(&grid, round % 40, rng)).collect_vec();
+    let verdicts = |level| {
+        let mut native = Native::new(&Budget::unlimited(), level);
+        puzzles.iter().map(|puzzle| native.check(puzzle).unwrap()).collect_vec()
+    };
+    let portable = verdicts(Level::Portable);
+    Level::available().for_each(|level| assert_eq!(verdicts(level), portable, "{level:?}"));
+}
+
+#[test]
 fn needed_clues_agree_with_the_backtracker() {
     let rng = &mut testing::rng(4);
     for solution in grids(rng).iter().filter(|grid| grid.rules().size() <= 9) {

@@ -125,6 +125,11 @@ impl<W: Word> Learner<W> {
         Ok(true)
     }
 
+    /// Whether the question has proved hard enough to be narrowed.
+    pub(super) fn is_hard(&self) -> bool {
+        self.schedule.conflicts >= NARROWING
+    }
+
     /// The question begun. Its digits mean nothing in cells that have ways.
     pub(super) fn cover(&self) -> &ExactCover {
         &self.solver.cover

@@ -31,6 +31,21 @@ impl TriadSolver {
     }
 
     #[inline(always)]
+    fn search_in_vectors<S: Simd>(
+        &mut self,
+        simd: S,
+        start: Start,
+        meter: &mut Meter,
+        visit: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
+    ) -> Result<(), Stopped> {
+        if const { S::u16s::LEN == 32 } {
+            self.search_with::<S, u16x32<S>, 1>(simd, start, meter, visit)
+        } else {
+            self.search_with::<S, u16x16<S>, 3>(simd, start, meter, visit)
+        }
+    }
+
+    #[inline(always)]
     fn search_with<S: Simd, V: SimdInt<S, Element = u16>, const N: usize>(
         &mut self,
         simd: S,
@@ -86,22 +101,5 @@ impl Search for TriadSolver {
         visit: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
     ) -> Result<(), Stopped> {
         dispatch!(self.tokens, simd => self.search_in_vectors(simd, start, meter, visit))
-    }
-}
-
-impl TriadSolver {
-    #[inline(always)]
-    fn search_in_vectors<S: Simd>(
-        &mut self,
-        simd: S,
-        start: Start,
-        meter: &mut Meter,
-        visit: &mut dyn FnMut(&[u8]) -> ControlFlow<()>,
-    ) -> Result<(), Stopped> {
-        if const { S::u16s::LEN == 32 } {
-            self.search_with::<S, u16x32<S>, 1>(simd, start, meter, visit)
-        } else {
-            self.search_with::<S, u16x16<S>, 3>(simd, start, meter, visit)
-        }
     }
 }

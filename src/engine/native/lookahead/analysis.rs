@@ -1,0 +1,171 @@
+//! Learning a clause from a conflict, by the first unique implication point.
+//!
+//! A way that is taken rules out many others. Where a clause rests on two of those, it names the
+//! taken way instead. That halves the clauses and costs no conflicts.
+
+use super::clauses::Clauses;
+use super::decisions::Scores;
+use super::literal::{Literal, Table};
+use super::trail::{Cause, Reason, Trail};
+use crate::engine::native::word::Word;
+
+/// How many reasons deep a literal is followed to show that a clause does not need it.
+const MAX_RECURSION: u32 = 8;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Mark {
+    #[default]
+    Unseen,
+    /// In the clause, or implied by it.
+    Covered,
+    NotImplied,
+}
+
+#[derive(Default)]
+pub(super) struct Analysis {
+    /// The last clause learnt, with its literals in the reverse of the trail's order.
+    pub learnt: Vec<Literal>,
+    /// A bit for the place of each literal that the conflict is known to rest on.
+    causes: Vec<u64>,
+    marks: Table<Mark>,
+    marked: Vec<u16>,
+    /// Whether the clause has a literal at each level.
+    has_level: Vec<bool>,
+}
+
+/// Whether `test` passes for the way of each literal in a reason, which may include the one implied.
+#[inline(always)]
+fn all_ways(
+    trail: &Trail,
+    clauses: &Clauses,
+    Reason { kind, index }: Reason,
+    mut test: impl FnMut(u16) -> bool,
+) -> bool {
+    let literals = match kind {
+        Cause::Decision => return false,
+        Cause::Rival => return test(index),
+        Cause::Need => &trail.ways_of[usize::from(index)],
+        Cause::Clause => clauses.literals(index),
+        Cause::Decisions => {
+            let places = &trail.decisions[..usize::from(index)];
+            return places.iter().all(|&place| test(trail.literal_at(place).way()));
+        }
+    };
+    literals.iter().all(|literal| test(literal.way()))
+}
+
+impl Analysis {
+    /// Learns from a conflict that rests on the last decision.
+    pub(super) fn learn(
+        &mut self,
+        trail: &Trail,
+        clauses: &mut Clauses,
+        scores: &mut Scores,
+        conflict: Reason,
+    ) {
+        self.causes.clear();
+        self.causes.resize(trail.literals().len() / 64 + 1, 0);
+        let last = self.resolve(trail, clauses, scores, conflict);
+        self.learnt.clear();
+        self.learnt.push(!trail.literal_at(last));
+        self.name_rivals(trail, scores);
+        self.shorten(trail, clauses);
+    }
+
+    /// Replaces causes by their reasons until the last level has one, and takes that out.
+    fn resolve(
+        &mut self,
+        trail: &Trail,
+        clauses: &mut Clauses,
+        scores: &mut Scores,
+        mut reason: Reason,
+    ) -> u16 {
+        let causes = &mut self.causes[..];
+        let decision = usize::from(trail.decisions[trail.decisions.len() - 1]);
+        let (mut place, mut word) = (trail.literals().len(), causes.len() - 1);
+        loop {
+            if reason.kind == Cause::Clause {
+                clauses.touch(reason.index);
+            }
+            all_ways(trail, clauses, reason, |way| {
+                let place = usize::from(trail.origins[way].place);
+                causes[place / 64] |= 1 << (place % 64);
+                true
+            });
+            causes[place / 64] &= !(1 << (place % 64));
+            while causes[word] == 0 {
+                word -= 1;
+            }
+            place = word * 64 + causes[word].highest();
+            causes[word] ^= 1 << (place % 64);
+            scores.reward(trail.literal_at(place as u16).way());
+            let (first, later) = (causes[decision / 64], &causes[decision / 64 + 1..=word]);
+            if later.iter().rev().all(|&bits| bits == 0) && first >> (decision % 64) == 0 {
+                return place as u16;
+            }
+            reason = trail.reasons[place as u16];
+        }
+    }
+
+    /// Lists the causes in the clause, with the taken way for any two that it rules out.
+    fn name_rivals(&mut self, trail: &Trail, scores: &mut Scores) {
+        let first = usize::from(trail.decisions[0]);
+        let mut previous = Reason::default();
+        for word in (first / 64..self.causes.len()).rev() {
+            let mut bits = self.causes[word];
+            while bits != 0 {
+                let place = word * 64 + bits.highest();
+                bits ^= 1 << (place % 64);
+                if place < first {
+                    break;
+                }
+                let (literal, reason) =
+                    (trail.literal_at(place as u16), trail.reasons[place as u16]);
+                scores.reward(literal.way());
+                self.marks[literal.way()] = Mark::Covered;
+                self.marked.push(literal.way());
+                // A way and those that it rules out are neighbours on the trail.
+                let group =
+                    if literal.is_taken() { Cause::Rival.of(literal.way()) } else { reason };
+                if group.kind == Cause::Rival && group == previous {
+                    self.learnt.pop();
+                    self.learnt.push(!Literal::taken(group.index));
+                    self.marks[group.index] = Mark::Covered;
+                    self.marked.push(group.index);
+                } else {
+                    previous = group;
+                    self.learnt.push(!literal);
+                }
+            }
+        }
+    }
+
+    /// Drops the literals that the others imply.
+    fn shorten(&mut self, trail: &Trail, clauses: &Clauses) {
+        self.has_level.clear();
+        self.has_level.resize(trail.decisions.len() + 1, false);
+        self.learnt.iter().for_each(|&literal| self.has_level[trail.level(literal)] = true);
+        let mut kept = 1;
+        for at in 1..self.learnt.len() {
+            let literal = self.learnt[at];
+            self.learnt[kept] = literal;
+            kept += usize::from(!self.is_implied(trail, clauses, literal.way(), MAX_RECURSION));
+        }
+        self.learnt.truncate(kept);
+        self.marked.drain(..).for_each(|way| self.marks[way] = Mark::Unseen);
+    }
+
+    fn is_implied(&mut self, trail: &Trail, clauses: &Clauses, way: u16, depth: u32) -> bool {
+        all_ways(trail, clauses, trail.reason(way), |cause| {
+            let level = usize::from(trail.origins[cause].level);
+            if self.marks[cause] == Mark::Unseen && cause != way && level > 0 {
+                let is_implied = depth > 0
+                    && self.has_level[level]
+                    && self.is_implied(trail, clauses, cause, depth - 1);
+                self.marks[cause] = if is_implied { Mark::Covered } else { Mark::NotImplied };
+                self.marked.push(cause);
+            }
+            self.marks[cause] != Mark::NotImplied
+        })
+    }
+}
