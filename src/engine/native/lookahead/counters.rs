@@ -121,10 +121,10 @@ impl Counters {
 #[inline(always)]
 fn add<S: Simd>(planes: &mut [S::u64s; PLANES], mut bits: [S::u64s; RUN]) {
     let tree = RUN.ilog2() as usize;
-    for plane in 0..tree {
+    for (plane, sum) in planes[..tree].iter_mut().enumerate() {
         for pair in 0..RUN >> (plane + 1) {
-            let (a, b, sum) = (bits[2 * pair], bits[2 * pair + 1], planes[plane]);
-            (planes[plane], bits[pair]) = (a ^ b ^ sum, a & b | (a ^ b) & sum);
+            let (a, b) = (bits[2 * pair], bits[2 * pair + 1]);
+            (*sum, bits[pair]) = (a ^ b ^ *sum, a & b | (a ^ b) & *sum);
         }
     }
     let mut carry = bits[0];

@@ -106,9 +106,8 @@ impl<S: Simd, V: SimdInt<S, Element = u16>, const N: usize> Board<S, V, N> {
             let below = self.diagonals[diagonal] + self.splat(!0);
             (below | self.diagonals[diagonal]).counts().store(&mut stored.0[diagonal]);
         }
-        for cell in 0..CELLS {
-            let (diagonal, lane) = Self::PLACE_OF[cell];
-            digits[cell] = stored.0[usize::from(diagonal)][usize::from(lane)] as u8;
+        for (digit, &(diagonal, lane)) in digits.iter_mut().zip(&Self::PLACE_OF) {
+            *digit = stored.0[usize::from(diagonal)][usize::from(lane)] as u8;
         }
         digits
     }
