@@ -73,6 +73,9 @@ fn merged_shards_equal_the_search_in_one_piece() {
             .to_owned(),
         "grids --size 5 --variant latin".to_owned(),
         format!("search scan --max-clues 4 {grids}"),
+        // Only the parts that the scan by stacks names are run.
+        "search scan --max-clues 14 8673524114523786538126746724153872684315314578624536812728176453"
+            .to_owned(),
         format!("search minimum {grids}"),
         format!("search unavoidable {grids}"),
         "search scan --max-clues 4 --alphabet A-D ABCDCDABBADCDCBA".to_owned(),

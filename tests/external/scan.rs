@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 use rand::SeedableRng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
 use crate::corpus;
-use crate::support::{EXAMPLE_GRID, EXAMPLE_PUZZLE, cluesat, cluesat_with_input, words};
+use crate::support::{EXAMPLE_GRID, EXAMPLE_PUZZLE, Run, cluesat, cluesat_with_input, words};
 
 const MOST_CANONICAL: &str =
     "123456789456789123789123456231564897564897231897231564312645978645978312978312645";
@@ -67,6 +67,48 @@ fn a_scan_of_the_solution_finds_each_of_100_random_17_clue_puzzles() {
         cluesat_with_input(&["canon", "--dedup"], puzzles.join("\n")).exits(0).lines().len()
     };
     assert_eq!(classes([found, known.clone()].concat()), known.len());
+}
+
+/// Each family varies another band or stack, so the known puzzles fall to every pass.
+#[test]
+fn grids_that_share_two_bands_give_the_lines_that_they_give_alone() {
+    let (known, rng) = (lines_of("17clue.txt"), &mut ChaCha8Rng::seed_from_u64(2));
+    let mut grids = Vec::new();
+    for (index, puzzle) in known.sample(rng, 24).enumerate() {
+        let grid = cluesat(&["solve", puzzle]).exits(0).lines()[0].to_owned();
+        let is_blank = |cell: usize| [cell / 27, 3 + cell % 9 / 3].contains(&(index % 6));
+        let pair =
+            grid.char_indices().map(|(cell, digit)| if is_blank(cell) { '.' } else { digit });
+        let family = cluesat(&["solve", "--all", &pair.collect::<String>()]);
+        grids.extend(family.lines().sample(rng, 3).map(|&line| line.to_owned()).chain([grid]));
+    }
+    grids.shuffle(rng);
+    let run = |grids: &str| {
+        let command = words("search scan --max-clues 17 --stats --json");
+        cluesat_with_input(&command, grids).exits(0)
+    };
+    let puzzles = |run: &Run| run.results().iter().map(|row| row["puzzle"].clone()).collect_vec();
+    let nodes = |run: &Run| run.summary()["stats"]["nodes"].as_u64().unwrap();
+    let (together, alone) = (run(&grids.join("\n")), grids.iter().map(|it| run(it)).collect_vec());
+    assert!(puzzles(&together).len() >= 24);
+    assert_eq!(puzzles(&together), alone.iter().flat_map(puzzles).collect_vec());
+    assert_ne!(nodes(&together), alone.iter().map(nodes).sum::<u64>(), "nothing was shared");
+}
+
+/// As a jigsaw, the same regions go to the enumerator for any rules.
+#[test]
+fn stacks_find_what_the_general_enumerator_finds() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = folder.path().join("boxes.json");
+    let row = |row: u8| (0..8).map(|column| char::from(b'a' + row / 2 * 2 + column / 4)).join("");
+    std::fs::write(&rules, json!({"jigsaw": (0..8).map(row).collect_vec()}).to_string()).unwrap();
+    let hunt = words("search hunt --size 8 --target 14 --count 6 --seed 1");
+    let hunted = cluesat(&hunt).exits(0);
+    let is_lowest = |line: &&str| line.chars().filter(char::is_ascii_digit).count() == 14;
+    let input = hunted.lines().into_iter().filter(is_lowest).join("\n");
+    let found = scan("--max-clues 14", &input);
+    assert!(found.len() >= 6);
+    assert_eq!(scan(&format!("--max-clues 14 --rules {}", rules.display()), &input), found);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod merge;
 mod minimum;
 mod near;
 mod pattern;
+mod prepare;
 mod scan;
 mod scans;
 mod unavoidable;

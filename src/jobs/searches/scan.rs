@@ -81,6 +81,10 @@ struct Puzzles<'a> {
 impl<'a> Scanner for Puzzles<'a> {
     type About = About<'a>;
 
+    fn max_clues(&self) -> Option<usize> {
+        self.request.max_clues
+    }
+
     fn options(&self, subject: &mut Subject<About>) -> Result<ScanOptions, EngineError> {
         let about = &mut subject.about;
         about.automorphisms = automorphisms(&about.group, &subject.grid, self.budget)?;

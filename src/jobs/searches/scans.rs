@@ -3,14 +3,15 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use itertools::{Either, Itertools};
-use rayon::prelude::*;
+use itertools::Either;
 
+use super::prepare::{Batches, Prepared};
 use crate::engine::{Engine, EngineError};
 use crate::jobs::run::{Harvest, Run, Tally, Task};
 use crate::jobs::{JobError, ResultRow, Settings};
 use crate::model::{Budget, Cell, Grid, Puzzle};
-use crate::search::scan::{Frontier, Scan, ScanOptions, ScanStats};
+use crate::search::scan::sharing::Sharing;
+use crate::search::scan::{Frontier, ScanOptions, ScanStats};
 use crate::symmetry::Group;
 
 /// A grid to scan.
@@ -29,7 +30,10 @@ pub struct Subject<T> {
 pub trait Scanner: Sync {
     type About: Send + Sync;
 
-    /// Called once for each grid, before its scan is set up.
+    /// The bound that the options of every grid have.
+    fn max_clues(&self) -> Option<usize>;
+
+    /// Called before a grid's scan is set up, and so before any of its rows.
     fn options(&self, subject: &mut Subject<Self::About>) -> Result<ScanOptions, EngineError>;
 
     /// Adds a grid's own figures, in just one task of one shard.
@@ -44,11 +48,6 @@ pub trait Scanner: Sync {
     ) -> Result<Vec<ResultRow>, EngineError>;
 }
 
-struct Prepared<T> {
-    subject: Subject<T>,
-    scan: Scan,
-}
-
 /// Scans every grid on all cores. The grids must come in ascending order of id.
 pub fn scan_all<S: Scanner>(
     run: &mut Run,
@@ -57,20 +56,17 @@ pub fn scan_all<S: Scanner>(
     subjects: impl Iterator<Item = Result<Subject<S::About>, EngineError>> + Send,
 ) -> Result<(), JobError> {
     let (budget, shard, [a, b, _]) = (&settings.budget, run.shard(), run.next_task());
-    let mut subjects = subjects.filter(|subject| !matches!(subject, Ok(s) if s.id < [a, b])).fuse();
-    // Setting up a scan can cost as much as running it, so each thread sets one up.
-    let pool = settings.pool()?;
-    let prepared = std::iter::from_fn(|| {
-        let batch = subjects.by_ref().take(settings.threads).collect_vec();
-        let batch = batch.into_par_iter().map(|subject| prepare(scanner, subject?, budget));
-        Some(pool.install(|| batch.collect::<Vec<_>>())).filter(|batch| !batch.is_empty())
-    });
-    let tasks = prepared.flatten().flat_map(|prepared| match prepared {
+    let subjects = subjects.filter(|subject| !matches!(subject, Ok(s) if s.id < [a, b]));
+    let sharing = Sharing::new(scanner.max_clues());
+    let batches = Batches::new(scanner, settings, &sharing, subjects)?;
+    let tasks = batches.flatten().flat_map(|prepared| match prepared {
         Err(error) => Either::Left(std::iter::once(Err(error))),
         Ok(prepared) => {
             let Subject { id: [a, b], span: (from, to), is_shared, .. } = prepared.subject;
-            let parts = prepared.scan.parts().max(1);
-            let own = (0..parts).filter(move |&part| !is_shared || shard.owns(a + b + part as u64));
+            let parts = prepared.scan.as_ref().map_or(1, |scan| scan.parts().max(1));
+            let own = prepared.parts.clone().into_iter();
+            let own = own.filter(move |&part| !is_shared || shard.owns(a + b + part as u64));
+            let prepared = Arc::new(prepared);
             Either::Right(own.map(move |part| {
                 let done = from + (to - from) * (part + 1) as f64 / parts as f64;
                 Ok(Task::new([a, b, part as u64], done, (prepared.clone(), part)))
@@ -85,18 +81,9 @@ pub fn scan_all<S: Scanner>(
     })
 }
 
-fn prepare<S: Scanner>(
-    scanner: &S,
-    mut subject: Subject<S::About>,
-    budget: &Budget,
-) -> Result<Arc<Prepared<S::About>>, EngineError> {
-    let options = scanner.options(&mut subject)?;
-    Ok(Arc::new(Prepared { scan: Scan::new(&subject.grid, &options, budget)?, subject }))
-}
-
 fn run_stretch<S: Scanner>(
     scanner: &S,
-    Prepared { subject, scan }: &Prepared<S::About>,
+    Prepared { subject, scan, stats, .. }: &Prepared<S::About>,
     (part, from): (usize, Option<Frontier>),
     engine: &mut dyn Engine,
     budget: &Budget,
@@ -104,10 +91,9 @@ fn run_stretch<S: Scanner>(
 ) -> Result<Option<Frontier>, EngineError> {
     if part == 0 && from.is_none() {
         scanner.count(subject, harvest);
+        count_effort(harvest.tally.group("stats"), *stats);
     }
-    if part >= scan.parts() {
-        return Ok(None);
-    }
+    let Some(scan) = scan.as_ref().filter(|scan| part < scan.parts()) else { return Ok(None) };
     let mut outcome = Ok(());
     let found = &mut |puzzle| match scanner.rows(subject, puzzle, harvest) {
         Ok(rows) => rows.into_iter().try_for_each(|row| harvest.push(row)),

@@ -109,6 +109,11 @@ impl<'a, L: SetLanes> Harvest<'a, L> {
         Ok(sets)
     }
 
+    /// Adds sets that were found elsewhere.
+    pub(super) fn extend(&mut self, sets: impl Iterator<Item = CellBits>) {
+        self.sets.extend(sets);
+    }
+
     /// Adds the minimal sets that have at most `count` different digits.
     pub(super) fn digits(&mut self, count: usize, max_size: usize) -> Result<(), Stopped> {
         let grid = self.grid;

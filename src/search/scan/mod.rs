@@ -24,13 +24,17 @@
 //! ```
 
 mod bands;
+mod base;
 pub(crate) mod family;
 pub(crate) mod harvest;
 pub(crate) mod hitting;
 pub(crate) mod judge;
 pub(crate) mod lanes;
 mod plan;
+mod quota;
+pub(crate) mod sharing;
 mod split;
+mod stacks;
 mod stretch;
 #[cfg(test)]
 mod tests;
@@ -175,6 +179,12 @@ impl Scan {
     /// The number of parts. Like their contents, it depends only on the grid and the options.
     pub(crate) fn parts(&self) -> usize {
         self.plan.parts()
+    }
+
+    /// The part that these clues belong to. With automorphisms, some images belong to none.
+    pub(crate) fn part_of(&self, puzzle: &Puzzle) -> Option<usize> {
+        let width = self.grid.rules().cell_count().div_ceil(64);
+        self.plan.part_of(&family::row_of(width, puzzle.clues().map(Clue::cell)))
     }
 
     /// Shows each puzzle of one part to `found`, until it breaks.

@@ -56,16 +56,27 @@ impl<L: SetLanes> Zone<L> {
                     !(u64::from(bit_of[peer.index()] == 0) << index);
             }
         }
+        Self::of_bits(lanes, own.into_iter().zip(allowed), &row_bits, &peers, max_size)
+    }
+
+    /// A zone that need not lie in a grid, from each digit's cells and the cells that it may take,
+    /// the cells of each row, and each cell's peers.
+    pub(super) fn of_bits(
+        lanes: L,
+        digits: impl Iterator<Item = (u64, u64)>,
+        row_bits: &[u64],
+        peers: &[u64],
+        max_size: usize,
+    ) -> Self {
         let placements = |(own, allowed): (u64, u64)| {
             let rows: Vec<u64> = row_bits.iter().copied().filter(|row| row & own != 0).collect();
             let mut by_moves = vec![Vec::new(); rows.len().min(max_size / 2) + 1];
-            place(&rows, &peers, own, allowed, 0, 0, &mut by_moves);
+            place(&rows, peers, own, allowed, 0, 0, &mut by_moves);
             let mut digit = Placements { own, templates: by_moves[1..].concat(), ends: Vec::new() };
             digit.index();
             digit
         };
-        let present = own.into_iter().zip(allowed).filter(|&(own, _)| own != 0);
-        let digits = present.map(placements).collect();
+        let digits = digits.filter(|&(own, _)| own != 0).map(placements).collect();
         Self { lanes, max_size: max_size as u32, digits, found: vec![Vec::new(); max_size + 1] }
     }
 

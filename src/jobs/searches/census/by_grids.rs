@@ -56,6 +56,10 @@ impl<'a> ByGrids<'a> {
 impl Scanner for ByGrids<'_> {
     type About = Share;
 
+    fn max_clues(&self) -> Option<usize> {
+        self.request.max_clues
+    }
+
     fn options(&self, subject: &mut Subject<Share>) -> Result<ScanOptions, EngineError> {
         let mut options =
             ScanOptions { max_clues: self.request.max_clues, ..ScanOptions::default() };

@@ -37,6 +37,22 @@ impl Effort {
         };
         Self { sketch, pair, socket, digits_size, digits }
     }
+
+    /// For the two passes that a sibling makes by itself, the longer one first.
+    pub(super) fn of_a_sibling(max_clues: usize) -> [Self; 2] {
+        let (sketch, passes, digits_size, digits) = match max_clues {
+            ..=16 => (8, [(13, 9), (11, 7)], 15, 3),
+            _ => (12, [(18, 12), (14, 10)], 16, 4),
+        };
+        passes.map(|(pair, socket)| Self { sketch, pair, socket, digits_size, digits })
+    }
+}
+
+/// The largest sets worth finding for a pass that siblings share: inside the pair, and with a
+/// socket of two cells or of three. Each step in size about halves the work left to each sibling.
+pub(super) fn shared_sizes(max_clues: usize, siblings: usize) -> [usize; 3] {
+    let more = siblings.ilog2() as usize / 2 + usize::from(max_clues > 16);
+    [19 + more, 14 + more, 12 + more]
 }
 
 /// The bands or the stacks, whichever promise less work. The first pass gets most of it, so the
@@ -64,7 +80,7 @@ pub(super) fn arrange<L: SetLanes>(
 }
 
 /// Knuth's estimate, by random probes, of the ways to place some clues of a pair.
-fn tree_size(lanes: impl SetLanes, sets: &[u64]) -> u64 {
+pub(super) fn tree_size(lanes: impl SetLanes, sets: &[u64]) -> u64 {
     let mut rng = ChaCha8Rng::seed_from_u64(0);
     let (mut unhit, mut next) = (Vec::new(), Vec::new());
     let mut total = 0;

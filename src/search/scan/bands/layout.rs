@@ -1,8 +1,9 @@
-//! How one pass numbers the cells, and how many clues it lets each band have.
+//! How one pass numbers the cells.
 
 use itertools::Itertools;
 
 use crate::model::Cell;
+use crate::search::scan::base::counts;
 use crate::search::scan::family::bits;
 use crate::search::scan::judge::{CellBits, bits_of};
 
@@ -59,8 +60,7 @@ impl BandLayout {
     /// The clues in each band of the pair.
     #[inline(always)]
     pub(super) fn counts(&self, pair: u64) -> [usize; 2] {
-        let [a, b] = self.halves;
-        [(pair & a).count_ones() as usize, (pair & b).count_ones() as usize]
+        counts(self.halves, pair)
     }
 
     #[inline]
@@ -74,33 +74,5 @@ impl BandLayout {
     pub(super) fn join(&self, Split { pair, third }: Split) -> CellBits {
         let third = bits(third.into()).map(|bit| self.third[bit]);
         bits_of(bits(pair).map(|bit| self.pair[bit]).chain(third))
-    }
-}
-
-/// The clue counts that the pair of a pass may have.
-///
-/// A puzzle belongs to the pass whose third band has most clues, and to the first of them in a tie.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Quota {
-    pub(super) max_clues: usize,
-    /// For each band of the pair, whether it wins a tie with the third.
-    pub(super) wins_ties: [bool; 2],
-}
-
-impl Quota {
-    /// The fewest clues in the third band of a puzzle of this pass.
-    pub(super) fn least_third(self, counts: [usize; 2]) -> usize {
-        let [a, b] = [0, 1].map(|half| counts[half] + usize::from(self.wins_ties[half]));
-        a.max(b)
-    }
-
-    pub(super) fn allows(self, counts: [usize; 2]) -> bool {
-        counts[0] + counts[1] + self.least_third(counts) <= self.max_clues
-    }
-
-    /// The most clues that can be added to the pair.
-    pub(super) fn spare(self, [a, b]: [usize; 2]) -> usize {
-        let fits = |more: usize| (0..=more).any(|first| self.allows([a + first, b + more - first]));
-        (1..).take_while(|&more| fits(more)).count()
     }
 }

@@ -4,9 +4,11 @@
 //! enumerates the clues of one pair of bands, in which a set is one word, and then completes them
 //! in the third band, where sets are tiny.
 
+mod dealer;
 mod effort;
 mod layout;
-mod pair;
+pub(super) mod siblings;
+mod sieve;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -15,14 +17,16 @@ mod third;
 use itertools::Itertools;
 
 use self::effort::{Effort, arrange};
-use self::layout::{Band, BandLayout, MINI_ROWS, PAIR_CELLS, Quota};
-use self::pair::Pair;
+use self::layout::{Band, BandLayout, MINI_ROWS, PAIR_CELLS};
 use self::tables::Tables;
+use self::third::Third;
 use super::ScanHalt;
+use super::base::Base;
 use super::family::Family;
 use super::harvest::Harvest;
 use super::judge::{CellBits, Judge, bits_of, cells_of};
 use super::lanes::SetLanes;
+use super::quota::Quota;
 use super::split::PartTree;
 use crate::model::{Budget, Cell, RegionGrid, Stopped};
 
@@ -60,20 +64,22 @@ impl Bands {
         let others = |third: usize| [[1, 2], [0, 2], [0, 1]][third];
         harvest.digits(effort.digits, effort.digits_size)?;
         for third in 0..3 {
-            let pair = others(third).map(|band| bands[band]).concat();
-            let own = harvest.zone(&pair, !0, &[], effort.pair)?;
-            for mini_row in 0..MINI_ROWS {
-                let cells = bands[third].iter().skip(mini_row).step_by(MINI_ROWS);
-                let cells = pair.iter().chain(cells).copied().collect_vec();
-                harvest.zone(&cells, !0 << PAIR_CELLS, &own, effort.socket)?;
-            }
+            harvest_pass(
+                &mut harvest,
+                others(third).map(|band| bands[band]),
+                bands[third],
+                &effort,
+            )?;
         }
         let pool = harvest.finish();
         let mut passes = Vec::new();
         for third in 0..3 {
-            let quota = Quota { max_clues, wins_ties: others(third).map(|band| band < third) };
+            let quota = Quota::of_fullest(max_clues, others(third).map(|band| band < third));
             let pair = others(third).map(|band| bands[band]);
-            passes.push(Pass::new(pair, bands[third], quota, &pool, automorphisms, budget)?);
+            let doublings =
+                2 * quota.spare([0, 0]).saturating_sub(10) + max_clues.saturating_sub(17);
+            let parts = 16 << doublings;
+            passes.push(Pass::new(pair, bands[third], quota, &pool, automorphisms, parts, budget)?);
         }
         Ok(Self { pool, passes })
     }
@@ -90,7 +96,7 @@ impl Bands {
     ) -> Result<(), ScanHalt> {
         let (pass, leaf) = self.locate(part);
         let branch = pass.tree.leaf(leaf);
-        Pair::new(lanes, pass, judge).run(branch.clues[0], branch.live[0])
+        pass.run(lanes, judge, branch.clues[0], branch.live[0])
     }
 
     fn locate(&self, mut part: usize) -> (&Pass, usize) {
@@ -109,7 +115,7 @@ impl Bands {
         for pass in &self.passes {
             let split = pass.layout.split(clues);
             let counts = pass.layout.counts(split.pair);
-            if split.third.count_ones() as usize >= pass.quota.least_third(counts) {
+            if split.third.count_ones() as usize >= pass.quota.least_rest(counts) {
                 return Some(first + pass.tree.leaf_of(&[split.pair])?);
             }
             first += pass.tree.leaf_count();
@@ -118,13 +124,32 @@ impl Bands {
     }
 }
 
+/// Collects the sets inside a pair, and those of its sockets.
+fn harvest_pass<L: SetLanes>(
+    harvest: &mut Harvest<L>,
+    pair: [Band; 2],
+    third: Band,
+    effort: &Effort,
+) -> Result<(), Stopped> {
+    let pair = pair.concat();
+    let own = harvest.zone(&pair, !0, &[], effort.pair)?;
+    for mini_row in 0..MINI_ROWS {
+        let cells = third.iter().skip(mini_row).step_by(MINI_ROWS);
+        let cells = pair.iter().chain(cells).copied().collect_vec();
+        harvest.zone(&cells, !0 << PAIR_CELLS, &own, effort.socket)?;
+    }
+    Ok(())
+}
+
 impl Pass {
+    /// A pass that is cut into about so many `parts`.
     fn new(
         pair: [Band; 2],
         third: Band,
         quota: Quota,
         pool: &[CellBits],
         automorphisms: &[Vec<Cell>],
+        parts: usize,
         budget: &Budget,
     ) -> Result<Self, Stopped> {
         let third_cells = bits_of(third);
@@ -150,9 +175,24 @@ impl Pass {
         let mut small = Family::new(PAIR_CELLS);
         sets.iter().take(PartTree::SETS).for_each(|&set| small.push(&[set]));
         let most = quota.spare([0, 0]);
-        let target = 16 << (2 * most.saturating_sub(10) + quota.max_clues.saturating_sub(17));
         let cells = (0..PAIR_CELLS).map(Cell::new);
-        let tree = PartTree::grow(cells, &small, &automorphisms, most, target, budget)?;
+        let tree = PartTree::grow(cells, &small, &automorphisms, most, parts, budget)?;
         Ok(Self { layout, quota, sets, tables, tree })
+    }
+
+    /// Reports each minimal puzzle whose pair has `clues` and otherwise only `live` cells.
+    fn run(
+        &self,
+        lanes: impl SetLanes,
+        judge: &mut Judge,
+        clues: u64,
+        live: u64,
+    ) -> Result<(), ScanHalt> {
+        let budget = judge.budget;
+        let third = Third::new(lanes, &self.layout, &self.tables, self.quota.max_clues, judge);
+        let mut pair = Base::new(lanes, self.layout.halves, self.quota, budget, third);
+        let outcome = pair.run(&self.sets, clues, live);
+        judge.stats.nodes += pair.nodes;
+        outcome
     }
 }

@@ -4,20 +4,27 @@
 //! hit by the few clues that are spare, which ends nearly every branch at once.
 
 use super::layout::{BAND_CELLS, BandLayout, Split};
-use super::tables::{Open, Tables, WIDE_BLOCKS, Wide};
+use super::tables::{Open, Sockets, TWO_BLOCKS, Tables, WIDE_BLOCKS, Wide};
 use crate::search::scan::ScanHalt;
+use crate::search::scan::base::Rest;
 use crate::search::scan::family::bits;
 use crate::search::scan::judge::Judge;
 use crate::search::scan::lanes::{Block, SetLanes};
 
 pub(super) struct Third<'a, 'j, L> {
-    pub(super) lanes: L,
-    pub(super) layout: &'a BandLayout,
-    pub(super) tables: &'a Tables,
-    pub(super) judge: &'a mut Judge<'j>,
+    lanes: L,
+    layout: &'a BandLayout,
+    tables: &'a Tables,
+    max_clues: usize,
+    judge: &'a mut Judge<'j>,
     pair: u64,
     /// The third-band cells of the sets that the judge has shown for these clues of the pair.
     shown: Vec<u32>,
+}
+
+pub(super) struct Unhit {
+    sockets: Sockets,
+    wide: Wide,
 }
 
 #[derive(Clone, Copy)]
@@ -33,20 +40,17 @@ impl<'a, 'j, L: SetLanes> Third<'a, 'j, L> {
         lanes: L,
         layout: &'a BandLayout,
         tables: &'a Tables,
+        max_clues: usize,
         judge: &'a mut Judge<'j>,
     ) -> Self {
-        Self { lanes, layout, tables, judge, pair: 0, shown: Vec::new() }
+        Self { lanes, layout, tables, max_clues, judge, pair: 0, shown: Vec::new() }
     }
 
-    /// Reports each minimal puzzle made of `pair` and up to `room` clues of the third band.
+    /// Reports each minimal puzzle made of `pair` and clues of the third band. The open sockets must
+    /// need no more clues than there is room for.
     #[inline(always)]
-    pub(super) fn run(
-        &mut self,
-        pair: u64,
-        unhit: &Wide,
-        open: Open,
-        room: usize,
-    ) -> Result<(), ScanHalt> {
+    pub(super) fn run(&mut self, pair: u64, unhit: &Wide, open: Open) -> Result<(), ScanHalt> {
+        let room = self.max_clues - pair.count_ones() as usize;
         self.pair = pair;
         self.shown.clear();
         self.visit(unhit, Node { open, clues: 0, live: (1 << BAND_CELLS) - 1, room })
@@ -60,7 +64,8 @@ impl<'a, 'j, L: SetLanes> Third<'a, 'j, L> {
             node.live & if spare == 0 { node.open.tight_field() } else { node.open.field() };
         let mut outside = *unhit;
         for (group, choices) in self.tables.wide_hit.iter().enumerate() {
-            outside = self.without(&outside, &choices[field as usize >> (3 * group) & 7]);
+            outside =
+                self.lanes.without_each(&outside, &choices[field as usize >> (3 * group) & 7]);
         }
         let mut words = 0;
         for (index, &block) in outside.iter().enumerate() {
@@ -108,7 +113,9 @@ impl<'a, 'j, L: SetLanes> Third<'a, 'j, L> {
             node.live &= !(1 << cell);
             let (open, clues) = (node.open.after(cell), node.clues | 1 << cell);
             if open.need() < node.room {
-                let unhit = self.without(unhit, &self.tables.wide_hit[cell / 3][1 << (cell % 3)]);
+                let unhit = self
+                    .lanes
+                    .without_each(unhit, &self.tables.wide_hit[cell / 3][1 << (cell % 3)]);
                 self.visit(&unhit, Node { open, clues, live: node.live, room: node.room - 1 })?;
             }
         }
@@ -125,13 +132,46 @@ impl<'a, 'j, L: SetLanes> Third<'a, 'j, L> {
         self.shown.extend(set);
         Ok(set)
     }
+}
+
+impl<L: SetLanes> Rest for Third<'_, '_, L> {
+    type Unhit = Unhit;
 
     #[inline(always)]
-    pub(super) fn without<const N: usize>(&self, a: &[Block; N], b: &[Block; N]) -> [Block; N] {
-        let mut rest = *a;
-        for (rest, &b) in rest.iter_mut().zip(b) {
-            *rest = self.lanes.without(*rest, b);
+    fn all(&self) -> Unhit {
+        Unhit { sockets: self.tables.all_sockets, wide: self.tables.all_wide }
+    }
+
+    #[inline(always)]
+    fn after(&self, unhit: &Unhit, cell: usize) -> Unhit {
+        Unhit {
+            sockets: self.lanes.without_each(&unhit.sockets, &self.tables.sockets_of[cell]),
+            wide: self.lanes.without_each(&unhit.wide, &self.tables.wide_of[cell]),
         }
-        rest
+    }
+
+    /// Goes on to the third band if its sockets leave hope.
+    #[inline(always)]
+    fn complete(&mut self, unhit: &Unhit, clues: u64, last: Option<usize>) -> Result<(), ScanHalt> {
+        let (lanes, tables) = (self.lanes, self.tables);
+        let sockets = match last {
+            Some(cell) => lanes.without_each(&unhit.sockets, &tables.sockets_of[cell]),
+            None => unhit.sockets,
+        };
+        let mut merged = [Block::ZERO; 2];
+        for (index, &block) in sockets.iter().enumerate() {
+            let kind = usize::from(index >= TWO_BLOCKS);
+            merged[kind] = lanes.union(merged[kind], block);
+        }
+        let open = Open::new(lanes.nonzero_lanes(merged[0]), lanes.nonzero_lanes(merged[1]));
+        let room = self.max_clues - clues.count_ones() as usize;
+        if open.need() > room {
+            return Ok(());
+        }
+        let wide = match last {
+            Some(cell) => lanes.without_each(&unhit.wide, &tables.wide_of[cell]),
+            None => unhit.wide,
+        };
+        self.run(clues, &wide, open)
     }
 }

@@ -17,6 +17,16 @@ macro_rules! vector {
     };
 }
 
+/// Byte `i` is `i`.
+const PLACES: Block = {
+    let (mut words, mut word) = ([0; 8], 0);
+    while word < 8 {
+        words[word] = 0x0706_0504_0302_0100 + word as u64 * 0x0808_0808_0808_0808;
+        word += 1;
+    }
+    Block(words)
+};
+
 impl Avx512 {
     pub(crate) fn new() -> Self {
         assert!(Level::Avx512.is_supported());
@@ -38,6 +48,13 @@ impl Avx512 {
     fn store(self, vector: __m512i) -> Block {
         // SAFETY: both types are 64 plain bytes.
         unsafe { transmute(vector) }
+    }
+
+    /// Cuts `common` down to the set, in the lanes whose `cells` miss it.
+    #[inline(always)]
+    fn meet(self, common: __m512i, cells: __m512i, set: u64) -> __m512i {
+        let missed = vector!(_mm512_testn_epi64_mask(cells, self.splat(set)));
+        vector!(_mm512_mask_and_epi64(common, missed, common, self.splat(set)))
     }
 
     /// Shows the sets eight at a time, with a mask of the lanes that hold one.
@@ -130,6 +147,30 @@ impl SetLanes for Avx512 {
         vector!(_mm512_reduce_and_epi64(common)) as u64
     }
 
+    /// A lane for each of eight cells.
+    #[inline(always)]
+    fn closing(self, sets: &[u64], cells: u64, live: u64) -> u64 {
+        let (mut closing, mut left) = (0, cells);
+        while left != 0 {
+            vector!({
+                let places = _mm512_maskz_compress_epi8(left, self.load(PLACES));
+                let places = _mm512_cvtepu8_epi64(_mm512_castsi512_si128(places));
+                let own = _mm512_sllv_epi64(self.splat(1), places);
+                let later = _mm512_sllv_epi64(self.splat(!1), places);
+                let dead = _mm512_andnot_si512(later, self.splat(cells));
+                let mut common = [_mm512_andnot_si512(dead, self.splat(live | 1 << 63)); 2];
+                let (pairs, odd) = sets.as_chunks::<2>();
+                for &[a, b] in pairs {
+                    common = [self.meet(common[0], own, a), self.meet(common[1], own, b)];
+                }
+                common[0] = self.meet(common[0], own, *odd.first().unwrap_or(&!0));
+                closing |= _pdep_u64(_mm512_test_epi64_mask(common[0], common[1]).into(), left);
+                left = _pdep_u64(!0xff, left);
+            })
+        }
+        closing
+    }
+
     #[inline(always)]
     fn narrowest(self, sets: &[u64], live: u64) -> u64 {
         let mut least = self.splat(!0);
@@ -168,6 +209,16 @@ impl SetLanes for Avx512 {
     #[inline(always)]
     fn without(self, a: Block, b: Block) -> Block {
         self.store(vector!(_mm512_andnot_si512(self.load(b), self.load(a))))
+    }
+
+    #[inline(always)]
+    fn sharing_few<const N: usize>(self, rows: &[Block; N], words: [u64; N], most: usize) -> u8 {
+        let mut sum = self.splat(0);
+        for (&block, word) in rows.iter().zip(words) {
+            let shared = vector!(_mm512_and_si512(self.load(block), self.splat(word)));
+            sum = vector!(_mm512_add_epi64(sum, _mm512_popcnt_epi64(shared)));
+        }
+        vector!(_mm512_cmple_epu64_mask(sum, self.splat(most as u64)))
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@ mod tests;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use self::{avx2::Avx2, avx512::Avx512};
+use super::family::bits;
 
 /// Evaluates an expression with `$lanes` bound to the [`SetLanes`] of a [`Level`](crate::simd::Level).
 macro_rules! with_lanes {
@@ -77,6 +78,18 @@ pub(crate) trait SetLanes: Copy {
         sets.iter().fold(!0, |common, &set| common & if set & cells == 0 { set } else { !0 })
     }
 
+    /// Those of `cells` that, alone or with one live cell that is not an earlier one of them, hit
+    /// every set. The top bit must be in no set.
+    #[inline(always)]
+    fn closing(self, sets: &[u64], cells: u64, live: u64) -> u64 {
+        let mut closing = 0;
+        for cell in bits(cells) {
+            let partners = live & !(cells & ((2 << cell) - 1)) | 1 << 63;
+            closing |= u64::from(self.common(sets, 1 << cell) & partners != 0) << cell;
+        }
+        closing
+    }
+
     /// The live cells of a set that has fewest of them. `live` must leave the top byte clear.
     #[inline(always)]
     fn narrowest(self, sets: &[u64], live: u64) -> u64 {
@@ -97,8 +110,31 @@ pub(crate) trait SetLanes: Copy {
     }
 
     #[inline(always)]
+    fn without_each<const N: usize>(self, a: &[Block; N], b: &[Block; N]) -> [Block; N] {
+        let mut rest = *a;
+        for (rest, &b) in rest.iter_mut().zip(b) {
+            *rest = self.without(*rest, b);
+        }
+        rest
+    }
+
+    /// A bit for each of eight rows that shares at most `most` bits with `words`. Word `i` of each
+    /// block belongs to row `i`.
+    #[inline(always)]
+    fn sharing_few<const N: usize>(self, rows: &[Block; N], words: [u64; N], most: usize) -> u8 {
+        let shared = |row: usize| (0..N).map(move |n| (rows[n].0[row] & words[n]).count_ones());
+        (0..8).fold(0, |mask, row| mask | u8::from(shared(row).sum::<u32>() <= most as u32) << row)
+    }
+
+    #[inline(always)]
     fn union(self, a: Block, b: Block) -> Block {
         Block(std::array::from_fn(|word| a.0[word] | b.0[word]))
+    }
+
+    /// A bit for each word that has this bit.
+    #[inline(always)]
+    fn holding(self, block: Block, bit: usize) -> u8 {
+        self.nonzero_words(self.without(block, Block([!(1 << bit); 8])))
     }
 
     /// A bit for each word that is not zero.
