@@ -49,6 +49,16 @@ const fn turning(vectors: usize, by: [usize; 3]) -> [u8; 64] {
     sources
 }
 
+/// [`turning`] by lines alone, for a box to each 64 bits, with bytes counted from each 128.
+const fn turning_in_boxes(lines: usize) -> [u8; 64] {
+    let (mut sources, mut byte) = ([0; 64], 0);
+    while byte < sources.len() {
+        sources[byte] = (byte % 16 / 8 * 8 + (byte / 2 % 4 + lines) % 3 * 2 + byte % 2) as u8;
+        byte += 1;
+    }
+    sources
+}
+
 /// Builds [`Triads`] from an expression for the vector at each index.
 macro_rules! each {
     ($like:expr, $at:ident => $vector:expr) => {{
@@ -86,6 +96,12 @@ impl<S: Simd, V: SimdInt<S, Element = u16>, const N: usize> Triads<S, V, N> {
         self,
         simd: S,
     ) -> Self {
+        if BANDS + STACKS == 0 && S::u16s::LEN == 16 {
+            // If it sees the sources, the compiler makes several shuffles of AVX2's one.
+            let sources = std::hint::black_box(&const { turning_in_boxes(LINES) });
+            let sources = V::ByteVector::from_slice(simd, &sources[..2 * V::LEN]);
+            return each!(self, at => self.0[at].swizzle_dyn_within_blocks(sources));
+        }
         let sources = &const { turning(N, [BANDS, STACKS, LINES]) }[..2 * V::LEN];
         let sources = V::ByteVector::from_slice(simd, sources);
         each!(self, at => match self.0[(at + BANDS) % N] {
