@@ -7,6 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
 use super::{JobError, Settings};
+use crate::engine::EngineError;
 use crate::model::Budget;
 
 /// Sampling ends once it has so many samples and has taken so many CPU seconds, for any of these.
@@ -30,20 +31,33 @@ pub struct Estimate {
     pub samples: usize,
 }
 
-/// What the whole would take if all of it were like one sample.
+/// What the whole would take if all of it were like one random piece.
+#[derive(Default)]
 pub(super) struct Sample {
     pub seconds: f64,
-    /// Whether its own budget ran out, so that the time is a lower bound.
-    pub is_cut: bool,
+}
+
+impl Sample {
+    /// Times a piece of work that stands for `weight` such.
+    pub(super) fn time<T>(&mut self, weight: f64, work: impl FnOnce() -> T) -> T {
+        let (clock, outcome) = (CpuClock::start(), work());
+        self.seconds += clock.seconds() * weight;
+        outcome
+    }
 }
 
 impl Estimate {
-    /// Adds the mean of some samples to the time that a search takes to `set_up`. If the budget ends
-    /// first, the samples so far are used.
+    /// With work that is done once.
+    pub(super) fn plus(self, once: f64) -> Self {
+        let (seconds, low) = (self.seconds + once, self.low + once);
+        Self { seconds, low, high: self.high.map(|high| high + once), ..self }
+    }
+
+    /// The mean of the samples that `draw` fills in, each under a budget of its own. If the job's
+    /// budget ends first, the samples so far are used.
     pub(super) fn sample(
-        set_up: f64,
         settings: &Settings,
-        mut draw: impl FnMut(&mut ChaCha8Rng, &Budget) -> Result<Sample, JobError>,
+        mut draw: impl FnMut(&mut ChaCha8Rng, &Budget, &mut Sample) -> Result<(), EngineError>,
     ) -> Result<Self, JobError> {
         let mut rng = ChaCha8Rng::seed_from_u64(settings.seed.unwrap_or_default());
         let (mut times, mut is_cut, clock) = (Vec::new(), false, CpuClock::start());
@@ -54,21 +68,22 @@ impl Estimate {
                 || times.len() >= PRECISE.0 && mean_and_error(times).1 <= PRECISE.1
         };
         while !is_cut && !is_enough(&times) {
-            let sample = draw(&mut rng, &settings.budget.child(Some(PATIENCE)));
-            if settings.budget.is_spent() {
-                break;
+            let (mut sample, own) = (Sample::default(), CpuClock::start());
+            match draw(&mut rng, &settings.budget.child(Some(PATIENCE)), &mut sample) {
+                _ if settings.budget.is_spent() => break,
+                Ok(()) => {}
+                Err(EngineError::Stopped) => is_cut = true,
+                Err(error) => return Err(error.into()),
             }
-            let sample = sample?;
-            times.push(sample.seconds);
-            is_cut = sample.is_cut;
+            times.push(if is_cut { sample.seconds.max(own.seconds()) } else { sample.seconds });
         }
         if times.len() < 2 && !is_cut {
             return Err(JobError::Stopped(None));
         }
         let (mean, error) = mean_and_error(&times);
         let spread = (2.0 * error).exp();
-        let high = (!is_cut).then_some(set_up + mean * spread);
-        Ok(Self { seconds: set_up + mean, low: set_up + mean / spread, high, samples: times.len() })
+        let high = (!is_cut).then_some(mean * spread);
+        Ok(Self { seconds: mean, low: mean / spread, high, samples: times.len() })
     }
 }
 
@@ -115,17 +130,21 @@ mod tests {
     #[test]
     fn the_interval_holds_the_true_mean_and_a_cut_sample_leaves_it_open() {
         let settings = Settings::default();
-        let uniform = |rng: &mut ChaCha8Rng, _: &Budget| {
-            Ok(Sample { seconds: rng.random_range(0.0..200.0), is_cut: false })
+        let uniform = |rng: &mut ChaCha8Rng, _: &Budget, sample: &mut Sample| {
+            sample.seconds = rng.random_range(0.0..200.0);
+            Ok(())
         };
-        let Estimate { low, high, .. } = Estimate::sample(50.0, &settings, uniform).unwrap();
+        let Estimate { low, high, .. } = Estimate::sample(&settings, uniform).unwrap().plus(50.0);
         assert!(130.0 < low && low < 150.0 && high.is_some_and(|it| 150.0 < it && it < 170.0));
 
-        let cut = |_: &mut ChaCha8Rng, _: &Budget| Ok(Sample { seconds: 7.0, is_cut: true });
-        let estimate = Estimate::sample(1.0, &settings, cut).unwrap();
-        assert_eq!((estimate.seconds, estimate.high), (8.0, None));
+        let cut = |_: &mut ChaCha8Rng, _: &Budget, sample: &mut Sample| {
+            sample.seconds = 7000.0;
+            Err(EngineError::Stopped)
+        };
+        let estimate = Estimate::sample(&settings, cut).unwrap();
+        assert_eq!((estimate.seconds, estimate.high), (7000.0, None));
 
         settings.budget.cancel();
-        assert!(matches!(Estimate::sample(0.0, &settings, cut), Err(JobError::Stopped(None))));
+        assert!(matches!(Estimate::sample(&settings, cut), Err(JobError::Stopped(None))));
     }
 }

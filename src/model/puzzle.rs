@@ -117,6 +117,14 @@ impl Puzzle {
         Self::from_pencilmarks(rules, values.chunks(size).map(digits).collect_vec())
     }
 
+    /// A puzzle that every grid solves. Under regions alone that is after a relabelling, so its first row is given.
+    pub(crate) fn of_any_grid(rules: &Rules) -> Self {
+        let mut puzzle = Self::empty(rules);
+        let first_row = rules.cells().zip(rules.digits()).filter(|_| rules.regions_only().is_ok());
+        first_row.for_each(|(cell, digit)| puzzle.add(Clue::Given(cell, digit)));
+        puzzle
+    }
+
     /// The rules.
     #[inline]
     pub fn rules(&self) -> &Rules {

@@ -56,7 +56,9 @@ fn the_shard_of_a_puzzle_finds_its_class() {
 
 #[test]
 fn an_estimate_has_an_interval_and_stores_nothing() {
-    for search in ["census --size 4 --method clues"] {
+    for search in
+        ["census --size 4 --method clues", "census --size 4", "scan --max-clues 4 1234341221434321"]
+    {
         let run = cluesat(&words(&format!("search {search} --estimate --json"))).exits(0);
         let [estimate] = &run.objects("estimate")[..] else { panic!("{}", run.stdout) };
         let times = ["low", "seconds", "high"].map(|key| estimate[key].as_f64().unwrap());

@@ -2,7 +2,7 @@
 
 use crate::cli::context::Context;
 use crate::cli::flags::{EngineArgs, InputArgs};
-use crate::cli::search::{self, RunArgs};
+use crate::cli::search::{self, EstimateArgs, RunArgs};
 use crate::cli::status::Outcome;
 use cluesat::jobs::Scan;
 
@@ -30,6 +30,8 @@ pub struct Args {
     #[command(flatten)]
     run: RunArgs,
     #[command(flatten)]
+    estimate: EstimateArgs,
+    #[command(flatten)]
     engine: EngineArgs,
 }
 
@@ -37,5 +39,9 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let mut scan = Scan::new(search::read(&args.input, context)?);
     (scan.max_clues, scan.classes, scan.symmetry) =
         (args.max_clues, args.classes, !args.no_symmetry);
-    search::run(&scan, args.engine.options()?, &args.run.storage(), context)
+    let engine = args.engine.options()?;
+    if args.estimate.is_asked() {
+        return search::print_estimate(&scan.estimate(&context.settings(engine))?, None, context);
+    }
+    search::run(&scan, engine, &args.run.storage(), context)
 }

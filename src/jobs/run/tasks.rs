@@ -64,6 +64,18 @@ enum Reach {
 }
 
 impl Harvest<'_> {
+    /// Does a task only for the time that it takes. It is told to end once the budget has.
+    pub fn unkept<T>(budget: &Budget, work: impl FnOnce(&mut Harvest) -> T) -> T {
+        work(&mut Harvest {
+            tally: Tally::default(),
+            position: Value::Null,
+            rows: Vec::new(),
+            sorted: 0,
+            has_turn: &|| true,
+            spill: &mut |_, _| budget.check().map_or(ControlFlow::Break(()), ControlFlow::Continue),
+        })
+    }
+
     /// Adds a row. Breaks if the run has ended.
     pub fn push(&mut self, row: ResultRow) -> ControlFlow<()> {
         self.rows.push(row);

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::scans::Subject;
 use crate::engine::{EngineError, EngineKind, EngineOptions};
 use crate::jobs::Shard;
-use crate::model::{Budget, Clue, Grid, Puzzle};
+use crate::model::{Budget, Grid, Puzzle};
 use crate::search::grids::GridClasses;
 use crate::symmetry::Group;
 
@@ -61,12 +61,7 @@ pub fn every_grid(
     shard: Shard,
     budget: &Budget,
 ) -> impl Iterator<Item = Subjects> + Send {
-    let rules = group.rules();
-    let mut first_row = Puzzle::empty(rules);
-    if let Ok(rules) = rules.regions_only() {
-        let clues = rules.cells().zip(rules.digits());
-        clues.for_each(|(cell, digit)| first_row.add(Clue::Given(cell, digit)));
-    }
+    let first_row = Puzzle::of_any_grid(group.rules());
     let (sender, receiver) = std::sync::mpsc::sync_channel(64);
     let own_budget = budget.clone();
     std::thread::spawn(move || {

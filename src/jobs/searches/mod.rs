@@ -13,6 +13,7 @@ mod near;
 mod pattern;
 mod prepare;
 mod scan;
+mod scan_time;
 mod scans;
 mod unavoidable;
 mod unsat;

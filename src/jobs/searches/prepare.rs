@@ -18,7 +18,7 @@ use crate::search::scan::sharing::{Settled, Sharing, Team};
 use crate::search::scan::{Scan, ScanStats};
 
 /// Grids that can share work are sought among this many.
-const WINDOW: usize = 2048;
+pub const WINDOW: usize = 2048;
 
 /// A grid whose parts can be run.
 pub struct Prepared<T> {
@@ -33,7 +33,7 @@ pub struct Prepared<T> {
 
 type Pending<T> = (Subject<T>, State);
 
-enum State {
+pub enum State {
     Alone,
     Waiting,
     Settled(Settled),
@@ -146,7 +146,7 @@ where
     }
 }
 
-fn prepare<S: Scanner>(
+pub fn prepare<S: Scanner>(
     scanner: &S,
     mut subject: Subject<S::About>,
     state: State,

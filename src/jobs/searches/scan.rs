@@ -1,13 +1,17 @@
 //! Every minimal puzzle of some grids.
 
 use itertools::Itertools;
+use rand::seq::IteratorRandom;
 
 use super::inputs::Item;
+use super::scan_time::{Window, estimate_scans};
 use super::scans::{Scanner, Subject, automorphisms, scan_all};
 use super::{Inputs, Search};
 use crate::engine::EngineError;
 use crate::jobs::run::{Harvest, Identity};
-use crate::jobs::{FoundPuzzle, JobError, Observer, ResultRow, Settings, Storage, Summary};
+use crate::jobs::{
+    Estimate, FoundPuzzle, JobError, Observer, ResultRow, Settings, Storage, Summary,
+};
 use crate::model::{Budget, Cell, Grid, Puzzle};
 use crate::search::scan::{self, ScanOptions};
 use crate::symmetry::{Group, Groups};
@@ -30,6 +34,29 @@ impl Scan {
     /// A scan with no bound.
     pub fn new(grids: Inputs) -> Self {
         Self { grids, max_clues: None, classes: false, symmetry: true }
+    }
+
+    /// Samples the work, for some seconds, to tell how long all of it would take.
+    ///
+    /// # Errors
+    /// If an input is no grid, an engine fails, or the budget ends before there are two samples.
+    pub fn estimate(&self, settings: &Settings) -> Result<Estimate, JobError> {
+        let grids = self.grids.grids(settings)?;
+        grids.faults.first().map_or(Ok(()), |fault| Err(JobError::unfit(fault)))?;
+        let (items, mut groups) = (&grids.items, Groups::default());
+        let scanner = Puzzles { request: self, budget: &settings.budget };
+        estimate_scans(settings, &scanner, |length, rng, _| {
+            let Some(place) = (0..items.len()).choose(rng) else { return Ok(None) };
+            let length = length(items[place].value.rules());
+            let window = items[place / length * length..].iter().take(length);
+            let subjects =
+                window.map(|item| Subject::alone(item.value.clone(), About::of(item, &mut groups)));
+            Ok(Some(Window {
+                subjects: subjects.collect(),
+                weight: items.len() as f64,
+                seconds: 0.0,
+            }))
+        })
     }
 }
 
@@ -58,8 +85,7 @@ impl Search for Scan {
             let own = (0..).zip(&grids.items).filter(|&(index, _)| is_shared || shard.owns(index));
             let subjects = own.map(|(index, item)| {
                 let span = (index as f64 / count as f64, (index + 1) as f64 / count as f64);
-                let group = groups.of(item.value.rules()).clone();
-                let about = About { item, group, automorphisms: Vec::new() };
+                let about = About::of(item, &mut groups);
                 Ok(Subject { id: [index, 0], span, is_shared, grid: item.value.clone(), about })
             });
             scan_all(run, settings, &Puzzles { request: self, budget: &settings.budget }, subjects)
@@ -71,6 +97,12 @@ struct About<'a> {
     item: &'a Item<'a, Grid>,
     group: Group,
     automorphisms: Vec<Vec<Cell>>,
+}
+
+impl<'a> About<'a> {
+    fn of(item: &'a Item<'a, Grid>, groups: &mut Groups) -> Self {
+        Self { item, group: groups.of(item.value.rules()).clone(), automorphisms: Vec::new() }
+    }
 }
 
 struct Puzzles<'a> {

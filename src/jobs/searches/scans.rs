@@ -26,6 +26,13 @@ pub struct Subject<T> {
     pub about: T,
 }
 
+impl<T> Subject<T> {
+    /// A grid that is no part of a run.
+    pub fn alone(grid: Grid, about: T) -> Self {
+        Self { id: [0; 2], span: (0.0, 1.0), is_shared: false, grid, about }
+    }
+}
+
 /// What a search makes of its scans.
 pub trait Scanner: Sync {
     type About: Send + Sync;
@@ -81,7 +88,7 @@ pub fn scan_all<S: Scanner>(
     })
 }
 
-fn run_stretch<S: Scanner>(
+pub fn run_stretch<S: Scanner>(
     scanner: &S,
     Prepared { subject, scan, stats, .. }: &Prepared<S::About>,
     (part, from): (usize, Option<Frontier>),

@@ -30,10 +30,10 @@ use crate::simd::slice::WIDTH;
 use crate::symmetry::Subgroup;
 
 /// The search is cut into parts of about this many clue sets, but into no fewer and no more than these.
-const PART_SETS: f64 = 1e7;
-const PARTS: (f64, f64) = (4096.0, 262_144.0);
+const PART_SETS: f64 = 2e5;
+const PARTS: (f64, f64) = (4096.0, 1e6);
 /// A sample has at most about this many clue sets.
-const SAMPLE_SETS: f64 = 2e6;
+const SAMPLE_SETS: f64 = 1e6;
 /// The most grids in the pool times the steps that a depth can have, which bounds a thread's memory.
 const MOST_ROW_BITS: usize = 1 << 27;
 const LARGEST_POOL: usize = 1 << 20;

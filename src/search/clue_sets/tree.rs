@@ -15,7 +15,7 @@ use crate::model::{Cell, CellSet, Digit, Puzzle, Rules};
 use crate::symmetry::{Subgroup, Symmetry};
 
 /// Comparing a path with one image costs about as much as refuting this many clue sets.
-const SETS_PER_IMAGE: f64 = 16.0;
+const SETS_PER_IMAGE: f64 = 3.0;
 /// The share of all digits in all cells that can follow a typical base.
 const SHARE_AFTER_BASE: f64 = 0.28;
 

@@ -22,6 +22,7 @@
 pub(crate) mod catalogue;
 mod fill;
 pub(crate) mod listing;
+mod sample;
 #[cfg(test)]
 mod tests;
 

@@ -130,3 +130,21 @@ fn a_catalogue_answers_as_the_backtracker_does() {
         assert_eq!(Catalogue::of(&rules, &subgroup, 2, &budget).unwrap().is_none(), is_cut);
     }
 }
+
+#[test]
+fn the_weights_of_random_classes_count_them() {
+    let (budget, rng) = (Budget::unlimited(), &mut rng(5));
+    let classes = GridClasses::new(&Group::of(&rules(6, &[])), &budget).unwrap();
+    let all = classes_of(&classes.group).into_iter().map(|class| class.grid).collect_vec();
+    for (is_by_grids, count) in [(false, 49.0), (true, 39_168.0)] {
+        let draws = (0..60).map(|_| classes.draw(is_by_grids, rng, &budget).unwrap().unwrap());
+        let (forms, weights): (Vec<_>, Vec<_>) = draws.unzip();
+        let mean = weights.iter().sum::<f64>() / 60.0;
+        assert!((0.8..1.25).contains(&(mean / count)), "{mean}");
+        let rest = &all[all.iter().position(|form| *form == forms[0]).unwrap()..];
+        assert_eq!(
+            classes.starting_at(forms[0].clone(), 5, &budget).unwrap(),
+            rest[..rest.len().min(5)]
+        );
+    }
+}

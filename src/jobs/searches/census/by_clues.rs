@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 
 use super::{Census, class_row};
 use crate::engine::EngineError;
-use crate::jobs::estimate::{CpuClock, Sample};
+use crate::jobs::estimate::CpuClock;
 use crate::jobs::run::{Harvest, Run, Task};
 use crate::jobs::searches::scans::count_effort;
 use crate::jobs::{Estimate, JobError, ResultRow, Settings, Shard};
@@ -59,29 +59,20 @@ impl<'a> ByClues<'a> {
         let total: f64 = parts.iter().map(|part| part.sets).sum();
         let refuter = self.refuter(settings)?;
         let mut walker = refuter.walker(&settings.budget)?;
-        Estimate::sample(clock.seconds(), settings, |rng, budget| {
-            let part = parts.choose_weighted(rng, |part| part.sets).ok();
-            let Some((part, (branch, weight))) =
-                part.zip(part.and_then(|it| self.sets.sample(it, rng)))
-            else {
-                return Ok(Sample { seconds: 0.0, is_cut: false });
+        let set_up = clock.seconds();
+        let estimate = Estimate::sample(settings, |rng, budget, sample| {
+            let Ok(part) = parts.choose_weighted(rng, |part| part.sets) else { return Ok(()) };
+            let Some((branch, weight)) = self.sets.sample(part, rng) else { return Ok(()) };
+            let mut walk = || {
+                Harvest::unkept(budget, |harvest| {
+                    walker.walk(&branch, None, &mut Rows { census: self, budget, harvest })
+                })
             };
-            // The rows above a small branch serve many others, so a first walk makes them.
-            let mut finder = Timed { census: self, budget };
-            let mut clock = CpuClock::start();
-            let mut walked = walker.walk(&branch, None, &mut finder);
-            if walked.is_ok() && weight > 1.0 {
-                clock = CpuClock::start();
-                walked = walker.walk(&branch, None, &mut finder);
-            }
-            let seconds = clock.seconds() * weight * total / part.sets;
-            match walked {
-                Ok(()) | Err(EngineError::Stopped) => {
-                    Ok(Sample { seconds, is_cut: walked.is_err() })
-                }
-                Err(error) => Err(error.into()),
-            }
-        })
+            // The rows above a branch serve many others, so a first walk makes them.
+            walk()?;
+            sample.time(weight * total / part.sets, walk)
+        });
+        Ok(estimate?.plus(set_up))
     }
 
     /// The smallest shard that is sure to find the class of a minimal puzzle.
@@ -128,22 +119,4 @@ impl Finder for Rows<'_, '_> {
 
 fn go_on(flow: ControlFlow<()>) -> Result<(), EngineError> {
     if flow.is_break() { Err(EngineError::Stopped) } else { Ok(()) }
-}
-
-/// Makes rows only for the time that they take.
-struct Timed<'a> {
-    census: &'a ByClues<'a>,
-    budget: &'a Budget,
-}
-
-impl Finder for Timed<'_> {
-    fn find(&mut self, puzzle: &Puzzle, solution: &Grid) -> Result<(), EngineError> {
-        Ok(self.census.row(puzzle, solution, self.budget).map(drop)?)
-    }
-
-    fn count(&mut self, _: ScanStats) {}
-
-    fn reach(&mut self, _: &[Rank]) -> Result<(), EngineError> {
-        Ok(self.budget.check()?)
-    }
 }

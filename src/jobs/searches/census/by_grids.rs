@@ -4,10 +4,12 @@ use num_bigint::BigUint;
 
 use super::{Census, class_row};
 use crate::engine::EngineError;
+use crate::jobs::estimate::CpuClock;
 use crate::jobs::run::{Harvest, Run};
 use crate::jobs::searches::census_grids::{Share, every_grid, one_of_each};
+use crate::jobs::searches::scan_time::{Window, estimate_scans};
 use crate::jobs::searches::scans::{Scanner, Subject, automorphisms, scan_all};
-use crate::jobs::{JobError, ResultRow, Settings};
+use crate::jobs::{Estimate, JobError, ResultRow, Settings};
 use crate::model::{Budget, Puzzle};
 use crate::search::grids::GridClasses;
 use crate::search::scan::ScanOptions;
@@ -39,6 +41,22 @@ impl<'a> ByGrids<'a> {
         let classes = settings.pool()?.install(|| GridClasses::new(group, budget))?;
         let grids = one_of_each(&classes, run.next_task()[0], run.shard(), budget);
         scan_all(run, settings, self, grids)
+    }
+
+    pub(super) fn estimate(&self, settings: &Settings) -> Result<Estimate, JobError> {
+        let clock = CpuClock::start();
+        let classes = settings.pool()?.install(|| GridClasses::new(self.group, self.budget))?;
+        let set_up = clock.seconds();
+        let estimate = estimate_scans(settings, self, |length, rng, budget| {
+            let drawn = classes.draw(!self.request.symmetry, rng, budget)?;
+            let Some((form, weight)) = drawn else { return Ok(None) };
+            let clock = CpuClock::start();
+            let grids = classes.starting_at(form, length(self.group.rules()), budget)?;
+            let about = || Share { grids: self.relabellings.clone(), is_canonical: true };
+            let subjects = grids.into_iter().map(|grid| Subject::alone(grid, about())).collect();
+            Ok(Some(Window { subjects, weight, seconds: clock.seconds() }))
+        });
+        Ok(estimate?.plus(set_up))
     }
 
     /// The slow way meets a class many times, but its form, up to the relabellings that it saves, just once.

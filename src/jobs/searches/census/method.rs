@@ -4,7 +4,7 @@ use super::{ByClues, Census};
 use crate::engine::EngineOptions;
 use crate::jobs::run::Checkpoint;
 use crate::jobs::{JobError, Settings, Storage};
-use crate::model::{Budget, Clue, Puzzle, names};
+use crate::model::{Budget, Puzzle, names};
 use crate::symmetry::Group;
 
 /// Up to this size, rules made of regions have few classes of grid.
@@ -66,9 +66,8 @@ impl Census {
     }
 
     fn suits_clue_sets(&self, budget: &Budget) -> Result<bool, JobError> {
-        let (rules, mut start) = (&self.rules, Puzzle::empty(&self.rules));
-        let is_relabelled = rules.regions_only().is_ok();
-        let is_quick = is_relabelled && rules.size() <= LARGEST_QUICK;
+        let rules = &self.rules;
+        let is_quick = rules.regions_only().is_ok() && rules.size() <= LARGEST_QUICK;
         if is_quick || !self.symmetry || self.max_clues.is_none() {
             return Ok(false);
         }
@@ -78,11 +77,13 @@ impl Census {
         if sets.sets() > most || sets.sets() == 0.0 {
             return Ok(sets.sets() == 0.0);
         }
-        let first_row = rules.cells().zip(rules.digits()).filter(|_| is_relabelled);
-        first_row.for_each(|(cell, digit)| start.add(Clue::Given(cell, digit)));
         let many = MOST_COUNTED.min(FEW_CLASSES * sets.subgroup().elements.len() as u64);
         let mut grids = 0;
-        EngineOptions::default().build(budget)?.count(&start, many, &mut grids)?;
+        EngineOptions::default().build(budget)?.count(
+            &Puzzle::of_any_grid(rules),
+            many,
+            &mut grids,
+        )?;
         Ok(grids == many)
     }
 }

@@ -56,9 +56,7 @@ impl Census {
     pub fn estimate(&self, settings: &Settings) -> Result<Estimate, JobError> {
         let (group, budget) = (Group::of(&self.rules), &settings.budget);
         match self.method_for(settings, &Storage::default())? {
-            CensusMethod::Grids => {
-                Err(JobError::unfit("only a census by clue sets can be estimated"))
-            }
+            CensusMethod::Grids => ByGrids::new(self, &group, budget).estimate(settings),
             CensusMethod::Clues => ByClues::new(self, &group, budget)?.estimate(settings),
         }
     }

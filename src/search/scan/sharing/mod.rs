@@ -100,6 +100,11 @@ impl Sharing {
         rules.is_classic() && matches!((rules.size(), self.max_clues), (8, ..=14) | (9, 16 | 17))
     }
 
+    /// How many times as much it will keep after `all` grids as it does after `seen` random ones of them.
+    pub(crate) fn growth(&self, seen: f64, all: f64) -> f64 {
+        self.stacks.growth(seen, all)
+    }
+
     /// Puts the grids that gain by it in teams, in the order of their first grids.
     pub(crate) fn teams(&self, grids: &[Grid], budget: &Budget) -> Result<Vec<Team>, Stopped> {
         let of_size = |size: usize| {

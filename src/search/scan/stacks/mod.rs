@@ -38,6 +38,16 @@ impl Stacks {
         Self { max_clues, known: Mutex::default() }
     }
 
+    /// See [`Sharing::growth`](super::sharing::Sharing::growth). The stacks that came twice tell
+    /// how many classes there are, taking all to be equally common.
+    pub(super) fn growth(&self, seen: f64, all: f64) -> f64 {
+        let known = self.known.lock().map_or(0, |known| known.0.len()).max(1) as f64;
+        let met = |grids: f64, classes: f64| -classes * (-2.0 * grids / classes).exp_m1();
+        let guesses = (0..200).map(|step| known * 1.05_f64.powi(step));
+        let classes = guesses.take_while(|&classes| met(seen, classes) < known).last();
+        met(all, classes.unwrap_or(known)) / known
+    }
+
     /// Shows the judge each minimal puzzle of the grid, some perhaps twice.
     pub(super) fn scan(
         &self,
