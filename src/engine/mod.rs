@@ -245,6 +245,17 @@ pub trait Engine {
         puzzles.iter().map(counted).collect()
     }
 
+    /// For each puzzle in order, the digits of up to `limit` solutions, end to end.
+    ///
+    /// Their order, and which are left out, may depend on the other puzzles.
+    fn enumerate_batch(
+        &mut self,
+        puzzles: &[&Puzzle],
+        limit: usize,
+    ) -> Result<Vec<Vec<u8>>, EngineError> {
+        puzzles.iter().map(|puzzle| listed(self, puzzle, limit)).collect()
+    }
+
     /// A solution other than `known`, which must solve the puzzle: if not, an engine may panic.
     ///
     /// Searches ask this of many puzzles in one grid, and an engine may carry what it learns from
@@ -293,6 +304,22 @@ fn is_needed<E: Engine + ?Sized>(engine: &mut E, removal: &Removal) -> Result<bo
     let mut rest = puzzle.clone();
     clues.iter().for_each(|&clue| rest.remove(clue));
     Ok(engine.other_solution(&rest, solution)?.is_some())
+}
+
+fn listed<E: Engine + ?Sized>(
+    engine: &mut E,
+    puzzle: &Puzzle,
+    limit: usize,
+) -> Result<Vec<u8>, EngineError> {
+    let (mut digits, mut left) = (Vec::new(), limit);
+    if left > 0 {
+        engine.enumerate(puzzle, &mut |grid| {
+            digits.extend_from_slice(grid.digits());
+            left -= 1;
+            if left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+    }
+    Ok(digits)
 }
 
 fn first_where<E: Engine + ?Sized>(

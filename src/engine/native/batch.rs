@@ -28,6 +28,15 @@ pub(super) trait Batch: Search {
 
     /// Each puzzle's solutions, counted up to a positive `limit`.
     fn counts(&mut self, puzzles: &[&Puzzle], limit: u64, meter: &mut Meter, counts: &mut [Count]);
+
+    /// The digits of each puzzle's solutions, up to a positive `limit`.
+    fn lists(&mut self, puzzles: &[&Puzzle], limit: usize, meter: &mut Meter, lists: &mut [List]);
+}
+
+#[derive(Clone, Default)]
+pub(super) struct List {
+    pub digits: Vec<u8>,
+    pub is_final: bool,
 }
 
 #[derive(Clone, Default)]
@@ -84,6 +93,37 @@ impl<const CELLS: usize> Batch for LaneSolver<CELLS> {
     fn counts(&mut self, puzzles: &[&Puzzle], limit: u64, meter: &mut Meter, counts: &mut [Count]) {
         let mut work = Counts { puzzles: puzzles.iter().enumerate(), limit, counts };
         let _ = self.run(&mut work, Order::AsFound, meter);
+    }
+
+    fn lists(&mut self, puzzles: &[&Puzzle], limit: usize, meter: &mut Meter, lists: &mut [List]) {
+        let _ = self.run(&mut Lists { puzzles, taken: 0, limit, lists }, Order::AsFound, meter);
+    }
+}
+
+struct Lists<'a> {
+    puzzles: &'a [&'a Puzzle],
+    taken: usize,
+    limit: usize,
+    lists: &'a mut [List],
+}
+
+impl<const CELLS: usize> Work<CELLS> for Lists<'_> {
+    fn next(&mut self) -> Option<(usize, Start<'_>)> {
+        let start = Start::of(self.puzzles.get(self.taken)?);
+        self.taken += 1;
+        Some((self.taken - 1, start))
+    }
+
+    fn solution(&mut self, ticket: usize, solution: &LaneBoard<CELLS>) -> ControlFlow<()> {
+        let (cells, list) =
+            (self.puzzles[ticket].rules().cell_count(), &mut self.lists[ticket].digits);
+        list.extend_from_slice(&digits(solution)[..cells]);
+        let wants_more = list.len() < self.limit.saturating_mul(cells);
+        if wants_more { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+
+    fn finished(&mut self, ticket: usize) {
+        self.lists[ticket].is_final = true;
     }
 }
 

@@ -207,6 +207,26 @@ impl Engine for Native {
         counts.into_iter().zip(puzzles).map(completed).collect()
     }
 
+    fn enumerate_batch(
+        &mut self,
+        puzzles: &[&Puzzle],
+        limit: usize,
+    ) -> Result<Vec<Vec<u8>>, EngineError> {
+        let lists = self.in_lanes(
+            puzzles,
+            |puzzle| puzzle.rules(),
+            |batch, puzzles, meter, lists| {
+                if limit > 0 {
+                    batch.lists(puzzles, limit, meter, lists);
+                }
+            },
+        );
+        let completed = |(list, puzzle): (batch::List, &&Puzzle)| {
+            if list.is_final { Ok(list.digits) } else { super::listed(self, puzzle, limit) }
+        };
+        lists.into_iter().zip(puzzles).map(completed).collect()
+    }
+
     fn other_solution(
         &mut self,
         puzzle: &Puzzle,

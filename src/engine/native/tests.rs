@@ -96,6 +96,16 @@ fn batches_agree_with_the_backtracker_and_with_each_other() {
     let plain = &mut *engine(EngineKind::Backtrack);
     let counts = plain.count_batch(&puzzles, 5);
     Level::available().for_each(|level| assert_eq!(native(level).count_batch(&puzzles, 5), counts));
+    for level in Level::available() {
+        let lists = native(level).enumerate_batch(&puzzles, 5).unwrap();
+        for (puzzle, list, &(count, _)) in izip!(&puzzles, lists, &counts) {
+            let grids = list.chunks(puzzle.rules().cell_count()).collect_vec();
+            assert!(grids.len() as u64 == count && grids.iter().all_unique(), "{puzzle:?}");
+            let solves =
+                |digits: &&[u8]| puzzle.is_solved_by(&Grid::new(puzzle.rules(), *digits).unwrap());
+            assert!(grids.iter().all(solves), "{puzzle:?}");
+        }
+    }
     for (puzzle, verdict, solution, (expected, _)) in izip!(&puzzles, verdicts, solutions, counts) {
         for verdict in [verdict, alone.check(puzzle)] {
             let grids = match verdict.unwrap() {
