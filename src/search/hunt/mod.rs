@@ -4,6 +4,7 @@
 //! with the best clue count. A turn swaps each clue for every other that keeps the puzzle unique.
 //! Most of these neighbours have as many clues, so the pool drifts; now and then a new clue makes
 //! an old one redundant, and the pool descends. When a clue count is used up, the next takes over.
+//! A climb to many clues also swaps a clue for two, and prefers puzzles whose clues overlap.
 //!
 //! ```
 //! use std::ops::ControlFlow;
@@ -25,6 +26,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod breaches;
 mod harder;
 mod moves;
 mod pool;
@@ -53,7 +55,7 @@ use crate::symmetry::Group;
 /// A round has one turn for this many since the pool last got better, so that little is wasted on
 /// stale puzzles while it descends, and many threads have work once it stalls.
 const TURNS_PER_TURN: u64 = 8;
-const TURNS_IN_A_ROUND: (u64, u64) = (2, 512);
+const FEWEST_TURNS: u64 = 2;
 /// After this many turns in a row that meet no new class, there is nothing left to find.
 const PATIENCE: u64 = 2048;
 
@@ -95,6 +97,9 @@ pub(crate) struct HuntState {
     /// The turns of this round. `None` is a restart from a random puzzle.
     round: Vec<Option<Member>>,
     pool: Pool<Member>,
+    /// Whether a climb's pool is ranked by promise. Release 0.1.0 ranked it by clues.
+    #[serde(default)]
+    by_promise: bool,
     memory: Memory,
     /// The turns of all earlier rounds.
     turns: u64,
@@ -148,6 +153,7 @@ impl Hunt {
             version: Self::VERSION,
             round,
             pool: Pool::new(),
+            by_promise: true,
             memory: Memory::default(),
             turns: 0,
             best_member: None,
@@ -215,13 +221,20 @@ impl Hunt {
     }
 
     /// Goes on from the state of a hunt with the same rules, options and seed.
-    pub(crate) fn resume(&mut self, state: HuntState) -> Result<(), HuntError> {
+    pub(crate) fn resume(&mut self, mut state: HuntState) -> Result<(), HuntError> {
         let fits = |member: &Member| {
             Puzzle::parse(&self.rules, &member.0).is_ok_and(|puzzle| !puzzle.is_pencilmark())
         };
         let members_fit = state.pool.iter().chain(state.round.iter().flatten()).all(fits);
         if state.version != Self::VERSION || state.round.is_empty() || !members_fit {
             return Err(HuntError::bad_state());
+        }
+        if !std::mem::replace(&mut state.by_promise, true) && self.options.goal == Goal::Most {
+            let puzzle = |member: &Member| Puzzle::parse(&self.rules, &member.0);
+            state.pool = state
+                .pool
+                .reranked(|member| puzzle(member).map_or(usize::MAX, |it| self.rank(&it)));
+            state.best_member = None;
         }
         self.state = state;
         Ok(())
@@ -260,7 +273,7 @@ impl Hunt {
         self.state.turns += self.round() as u64;
         let mut news = Vec::new();
         for Haul { members, passed, finds } in hauls {
-            self.state.admit(members, passed, &mut rng);
+            self.state.admit(members, passed, self.options.goal, &mut rng);
             for find in finds {
                 let is_record = self.is_record(find.score());
                 let is_new_on_target =
@@ -272,7 +285,7 @@ impl Hunt {
                 news.extend(is_wanted.then_some(find));
             }
         }
-        self.state.plan_round(&mut rng);
+        self.state.plan_round(self.options.goal, &mut rng);
         news
     }
 
@@ -306,6 +319,7 @@ impl HuntState {
         &mut self,
         members: Vec<(Key, usize, Member)>,
         passed: Vec<Key>,
+        goal: Goal,
         rng: &mut ChaCha8Rng,
     ) {
         for key in passed {
@@ -317,14 +331,14 @@ impl HuntState {
                 if self.best_member.is_none_or(|(best, _)| rank < best) {
                     self.best_member = Some((rank, self.turns));
                 }
-                self.pool.insert(rank, member, rng);
+                self.pool.insert(rank, member, goal.ranks_kept(), rng);
             }
         }
     }
 
-    fn plan_round(&mut self, rng: &mut ChaCha8Rng) {
+    fn plan_round(&mut self, goal: Goal, rng: &mut ChaCha8Rng) {
         let stalled = self.turns.saturating_sub(self.best_member.map_or(0, |(_, since)| since));
-        let turns = (stalled / TURNS_PER_TURN).clamp(TURNS_IN_A_ROUND.0, TURNS_IN_A_ROUND.1);
+        let turns = (stalled / TURNS_PER_TURN).clamp(FEWEST_TURNS, goal.longest_round());
         self.round = (0..turns).map(|_| self.pool.take(rng)).collect();
     }
 }

@@ -10,6 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::breaches::{Breaches, twins};
 use super::pool::Key;
 use super::singles::Singles;
 use super::{Find, Goal, Haul, Hunt, HuntError, harder};
@@ -28,7 +29,7 @@ use crate::simd::Level;
 const LARGEST_MINIMAL: usize = 9;
 /// How many copies of a newcomer, each with one more clue, join it in the pool.
 const LOOSENED: usize = 8;
-/// The share of its clues that a sibling tries to swap for two. Drifting on costs less and pays more.
+/// The share of its clues that a sibling has the sieve swap for two. Drifting on costs less.
 const SHARE_OF_RISES: f64 = 0.2;
 
 /// A puzzle that waits for its turn, as it prints, and how it came about.
@@ -201,22 +202,31 @@ impl Mover<'_> {
         Ok(())
     }
 
-    /// Finds the minimal puzzles with one clue swapped for another, and some with one swapped for two.
+    /// Finds the minimal puzzles with one clue swapped for one or two others, and the twins.
     fn climb(&mut self, puzzle: &Puzzle, origin: Origin) -> Result<(), HuntError> {
+        let solution = self.engine.solve(puzzle)?.ok_or_else(HuntError::bad_state)?;
+        let breaches = Breaches::of(self.engine, puzzle, &solution)?;
+        let mut found = breaches.neighbours(self.engine)?;
+        found.extend(twins(self.engine, puzzle, &solution)?);
+        // The sieve takes the clues without which there are too many solutions to list.
         let rising = if origin == Origin::Newcomer { 1.0 } else { SHARE_OF_RISES };
-        for (add, share, origin) in [(1, 1.0, Origin::Sibling), (2, rising, Origin::Newcomer)] {
-            let (near, mut found) = (Neighbourhood::new(puzzle, 1, add)?, Vec::new());
-            for part in (0..near.parts()).filter(|_| self.rng.random_bool(share)) {
+        for (add, share) in [(1, 1.0), (2, rising)] {
+            let near = Neighbourhood::new(puzzle, 1, add)?;
+            for part in (0..near.parts())
+                .filter(|&out| !breaches.is_listed(out) && self.rng.random_bool(share))
+            {
                 near.run_part(part, self.engine, self.budget, &mut |puzzle, solution| {
                     found.push((puzzle, solution));
                     ControlFlow::Continue(())
                 })?;
             }
-            for (puzzle, solution) in found {
-                if let Some(key) = self.if_new(&puzzle)? {
-                    self.join(key, &puzzle, &solution, origin)?;
-                    self.offer(&puzzle, &solution)?;
-                }
+        }
+        for (neighbour, solution) in found {
+            if let Some(key) = self.if_new(&neighbour)? {
+                let has_risen = neighbour.clue_count() > puzzle.clue_count();
+                let origin = if has_risen { Origin::Newcomer } else { Origin::Sibling };
+                self.join(key, &neighbour, &solution, origin)?;
+                self.offer(&neighbour, &solution)?;
             }
         }
         Ok(())

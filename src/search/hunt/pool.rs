@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-/// The most puzzles that wait at one clue count. Past that, a newcomer takes a random one's place.
+/// The most puzzles that wait at one rank. Past that, a newcomer takes a random one's place.
 const LEVEL_CAPACITY: usize = 4096;
-/// Only the best few clue counts are kept: the hunt never falls back further.
-const LEVELS: usize = 4;
 /// A class is remembered until at least this many others have been met.
 const MEMORY: usize = 1 << 17;
 
@@ -28,16 +27,23 @@ impl<T> Pool<T> {
         Self { levels: BTreeMap::new() }
     }
 
-    pub(super) fn insert(&mut self, rank: usize, member: T, rng: &mut ChaCha8Rng) {
+    /// Only so many of the best `ranks` are kept: the hunt never falls back further.
+    pub(super) fn insert(&mut self, rank: usize, member: T, ranks: usize, rng: &mut ChaCha8Rng) {
         let level = self.levels.entry(rank).or_default();
         if level.len() < LEVEL_CAPACITY {
             level.push(member);
         } else {
             level[rng.random_range(0..LEVEL_CAPACITY)] = member;
         }
-        if self.levels.len() > LEVELS {
+        if self.levels.len() > ranks {
             self.levels.pop_last();
         }
+    }
+
+    /// The same members under other ranks.
+    pub(super) fn reranked(self, rank: impl Fn(&T) -> usize) -> Self {
+        let members = self.levels.into_values().flatten();
+        Self { levels: members.into_group_map_by(rank).into_iter().collect() }
     }
 
     /// Takes out a random one of the best members.

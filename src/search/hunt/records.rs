@@ -5,6 +5,10 @@ use crate::deduce::rating::Rater;
 use crate::engine::{Engine, Verdict};
 use crate::model::{Budget, Puzzle};
 
+/// In a climb, a clue and a step in rank are each worth one [`overlap`] for so many cells of the board.
+const CELLS_PER_CLUE: usize = 3;
+const CELLS_PER_RANK: usize = 10;
+
 impl Hunt {
     /// Whether a find has the target's number of clues or depth, or a better one.
     pub(crate) fn is_on_target(&self, find: &Find) -> bool {
@@ -49,7 +53,12 @@ impl Hunt {
 
     /// Lower is better.
     pub(super) fn rank(&self, puzzle: &Puzzle) -> usize {
-        self.rank_of(puzzle.clue_count())
+        if self.options.goal != Goal::Most {
+            return self.rank_of(puzzle.clue_count());
+        }
+        let cells = self.rules.cell_count();
+        let promise = overlap(puzzle) + puzzle.clue_count() * cells / CELLS_PER_CLUE;
+        usize::MAX - promise * CELLS_PER_RANK / cells
     }
 
     fn rank_of(&self, score: usize) -> usize {
@@ -59,4 +68,18 @@ impl Hunt {
             Goal::Hardest => usize::MAX - score,
         }
     }
+}
+
+/// How often two clues rule out the same candidate. Clues that waste their force so leave room for more.
+fn overlap(puzzle: &Puzzle) -> usize {
+    let (rules, mut pairs) = (puzzle.rules(), 0);
+    let mut against = vec![0; rules.cell_count() * rules.size()];
+    for clue in puzzle.clues() {
+        for &peer in rules.peers(clue.cell()) {
+            let earlier = &mut against[peer.index() * rules.size() + clue.digit().index()];
+            pairs += *earlier + usize::from(puzzle.given(peer).is_some());
+            *earlier += 1;
+        }
+    }
+    pairs
 }

@@ -18,6 +18,18 @@ pub enum Goal {
     Hardest,
 }
 
+impl Goal {
+    /// How many ranks the pool keeps. Those of a climb are far finer than a clue.
+    pub(super) fn ranks_kept(self) -> usize {
+        if self == Self::Most { 24 } else { 4 }
+    }
+
+    /// The most turns in a round. A climb gains by many small steps, and each takes a round.
+    pub(super) fn longest_round(self) -> u64 {
+        if self == Self::Most { 64 } else { 512 }
+    }
+}
+
 /// What to hunt for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

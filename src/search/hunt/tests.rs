@@ -2,12 +2,14 @@ use std::ops::ControlFlow;
 
 use itertools::Itertools;
 
+use super::breaches::{Breaches, twins};
 use super::singles::Singles;
 use super::{Find, Goal, Hunt, HuntError, HuntOptions};
 use crate::engine::{EngineKind, Verdict};
 use crate::model::{Budget, Puzzle, Rules, Variant};
-use crate::search::minimal::redundant_clues;
-use crate::testing::{EXAMPLE_PUZZLE, engine, random_grid, rng, rules};
+use crate::search::minimal::{minimize, redundant_clues};
+use crate::search::near::Neighbourhood;
+use crate::testing::{EXAMPLE_PUZZLE, engine, random_grid, random_region_grid, rng, rules};
 
 fn hunt_for(rules: &Rules, goal: Goal, target: usize) -> Hunt {
     Hunt::new(rules, HuntOptions { goal, target: Some(target), ..HuntOptions::default() }, 1)
@@ -142,4 +144,76 @@ fn one_call_plays_the_rounds_until_a_break_or_the_budget_ends_it() {
         ControlFlow::Continue(())
     };
     assert_eq!(new().run(native, &budget, &mut cancel), Err(crate::model::Stopped.into()));
+}
+
+#[test]
+fn breaches_give_the_neighbours_that_the_sieve_does() {
+    let (mut rng, budget, native) = (rng(2), Budget::unlimited(), &mut *engine(EngineKind::Native));
+    let variants = [
+        rules(4, &[]),
+        rules(5, &[Variant::Latin]),
+        rules(6, &[]),
+        rules(6, &[Variant::AntiKnight]),
+        rules(9, &[]),
+    ];
+    let mut grids = variants.iter().map(|rules| random_grid(rules, &mut rng)).collect_vec();
+    grids.extend((0..3).map(|_| random_region_grid(6, 3, &mut rng)));
+    let (mut rises, mut unlisted) = (0, 0);
+    for grid in grids {
+        let puzzle = minimize(native, &grid.to_puzzle(), &grid, 1).unwrap();
+        let breaches = Breaches::of(native, &puzzle, &grid).unwrap();
+        let listed = (0..puzzle.clue_count()).filter(|&out| breaches.is_listed(out)).collect_vec();
+        let mut expected = Vec::new();
+        for (add, &out) in itertools::iproduct!(1..=2, &listed) {
+            let keep = &mut |puzzle, solution| {
+                expected.push((puzzle, solution));
+                ControlFlow::Continue(())
+            };
+            Neighbourhood::new(&puzzle, 1, add)
+                .unwrap()
+                .run_part(out, native, &budget, keep)
+                .unwrap();
+        }
+        let found = breaches.neighbours(native).unwrap();
+        assert!(found.iter().sorted().eq(expected.iter().sorted()), "{puzzle:?}");
+        rises += found.iter().filter(|(it, _)| it.clue_count() > puzzle.clue_count()).count();
+        unlisted += puzzle.clue_count() - listed.len();
+    }
+    assert!(rises > 0 && unlisted > 0);
+}
+
+#[test]
+fn twins_are_minimal_and_differ_only_in_their_givens() {
+    let mut hunt = hunt_for(&rules(6, &[]), Goal::Most, 14);
+    let (plain, mut count) = (&mut *engine(EngineKind::Backtrack), 0);
+    for find in until(&mut hunt, |hunt| hunt.state.on_target.len() > 100) {
+        for (twin, solution) in twins(plain, &find.puzzle, &find.solution).unwrap() {
+            assert_eq!(plain.check(&twin), Ok(Verdict::Unique(solution.clone())));
+            assert_eq!(redundant_clues(plain, &twin, &solution).unwrap(), []);
+            assert_eq!(twin.clue_cells(), find.puzzle.clue_cells());
+            assert!(solution.difference(&find.solution).iter().all(|at| twin.given(at).is_some()));
+            count += 1;
+        }
+    }
+    assert!(count > 0);
+}
+
+#[test]
+fn a_climb_that_was_stored_by_clue_counts_is_ranked_anew() {
+    let new = || hunt_for(&rules(6, &[]), Goal::Most, 15);
+    let (mut hunt, mut resumed) = (new(), new());
+    until(&mut hunt, |hunt| hunt.turns() > 10);
+    let clues = |member: &super::Member| member.0.bytes().filter(|&it| it != b'.').count();
+    let mut old = hunt.state.clone();
+    old.pool = old.pool.reranked(|member| 36 - clues(member));
+    let mut stored = serde_json::to_value(old).unwrap();
+    stored.as_object_mut().unwrap().remove("by_promise");
+    resumed.resume(serde_json::from_value(stored).unwrap()).unwrap();
+    let ranks = |hunt: &Hunt| {
+        let rank =
+            |member: &super::Member| hunt.rank(&Puzzle::parse(&hunt.rules, &member.0).unwrap());
+        hunt.state.pool.iter().map(rank).collect_vec()
+    };
+    assert!(!ranks(&hunt).is_empty());
+    assert_eq!(ranks(&resumed), ranks(&hunt));
 }
