@@ -20,8 +20,6 @@ use crate::search::scan::zone::Zone;
 pub(super) const SOCKETS: usize = 64;
 const ALL_CELLS: u64 = (1 << STACK_CELLS) - 1;
 
-/// The largest sets that are worth finding: the stack's own, and those of a socket.
-const SIZES: [usize; 2] = [20, 14];
 /// A socket has a 16-bit lane in every second block.
 const BLOCKS: usize = 6;
 
@@ -57,8 +55,11 @@ impl Stack {
         max_clues: usize,
         budget: &Budget,
     ) -> Result<Self, ScanHalt> {
-        let own = harvest(lanes, form, None, &[]);
-        let of_sockets = (0..SOCKETS).map(|s| harvest(lanes, form, Some(s), &own)).collect_vec();
+        // The largest sets worth finding. A census would repay larger ones, but a few grids not.
+        let [own_size, socket_size] = if max_clues <= 13 { [16, 12] } else { [20, 14] };
+        let own = harvest(lanes, form, None, &[], own_size);
+        let of_sockets =
+            (0..SOCKETS).map(|s| harvest(lanes, form, Some(s), &own, socket_size)).collect_vec();
         let choices = vec![Choices::default(); max_clues / 2 + 1];
         let holding = [[Block::ZERO; BLOCKS]; STACK_CELLS];
         let mut lister = Lister { lanes, max_clues, all: holding[0], holding, choices };
@@ -95,7 +96,13 @@ impl Stack {
 }
 
 /// The sets of a socket that hold none of `own`, or without a socket the stack's own sets.
-fn harvest(lanes: impl SetLanes, form: &Form, socket: Option<usize>, own: &[u64]) -> Vec<u64> {
+fn harvest(
+    lanes: impl SetLanes,
+    form: &Form,
+    socket: Option<usize>,
+    own: &[u64],
+    max_size: usize,
+) -> Vec<u64> {
     let mut rows: [u64; 8] = std::array::from_fn(|row| 0xf << (4 * row));
     let mut digits = [(0, ALL_CELLS); 8];
     (0..STACK_CELLS).for_each(|cell| digits[usize::from(form[cell])].0 |= 1 << cell);
@@ -109,7 +116,7 @@ fn harvest(lanes: impl SetLanes, form: &Form, socket: Option<usize>, own: &[u64]
         rows[(cell / 4) ^ 1] |= 1 << extra;
         peers.push(beyond);
     }
-    let (seeds, max_size) = if socket.is_some() { (beyond, SIZES[1] + 2) } else { (!0, SIZES[0]) };
+    let (seeds, max_size) = if socket.is_some() { (beyond, max_size + 2) } else { (!0, max_size) };
     let mut sets = own.to_vec();
     Zone::of_bits(lanes, digits.into_iter(), &rows, &peers, max_size).extend(seeds, &mut sets);
     sets[own.len()..].iter().map(|set| set & ALL_CELLS).collect()
