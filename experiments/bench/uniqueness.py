@@ -2,7 +2,8 @@
 """Times `cluesat check` on one thread, beside any peers, on shuffled isomorphs of the collections.
 
 A peer prints one line a puzzle, ending in its count of solutions to two, and that is validated.
-A peer named in --unchecked may print anything.
+A peer named in --unchecked may print anything. With --one-by-one, the example of that name is
+timed in place of `cluesat check`.
 """
 
 import json
@@ -73,9 +74,13 @@ def main() -> None:
     parser.add_argument("--set", action="append", choices=SETS, help="default: the six of givens")
     parser.add_argument("--path", action="append", choices=["avx512", "avx2", "portable"])
     parser.add_argument("--unchecked", action="append", default=[], metavar="NAME")
+    parser.add_argument("--one-by-one", metavar="PROGRAM", help="the built examples/one_by_one.rs")
     arguments = parser.parse_args()
     peers = common.peers(arguments)
     check = [arguments.cluesat, "check", "--threads", "1"]
+    job = "uniqueness"
+    if arguments.one_by_one:
+        check, job = [arguments.one_by_one], "single checks"
     ours = {path: ["env", f"CLUESAT_SIMD={path}", *check] for path in arguments.path or []}
     ours = ours or {"cluesat": check}
 
@@ -92,10 +97,11 @@ def main() -> None:
             timings = common.in_turn(commands, folder, arguments.repeats)
             for program in commands.keys() - arguments.unchecked:
                 validate_verdicts(folder / f"{program}.out", len(puzzles), verdict)
-        for command in ours.values():
-            validate_solutions(command, puzzles[:2000], verdict)
+        if not arguments.one_by_one:
+            for command in ours.values():
+                validate_solutions(command, puzzles[:2000], verdict)
         seconds = {peer: timings[peer].cpu for peer in peers}
-        common.record(arguments, f"uniqueness of {name}", timings[next(iter(ours))].cpu, seconds)
+        common.record(arguments, f"{job} of {name}", timings[next(iter(ours))].cpu, seconds)
         rates = {program: len(puzzles) / timing.cpu for program, timing in timings.items()}
         best = max((rates[peer] for peer in peers), default=None)
         rows.append(
