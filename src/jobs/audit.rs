@@ -201,21 +201,13 @@ impl Books<'_> {
             }
             self.observer.progress(0.0)
         };
-        let mut ended = Ok(());
-        in_order(
+        let ended = in_order(
             chunks,
-            settings.threads,
+            settings,
             8 * settings.threads,
             start,
             |examiner, chunk, _| (examine(examiner, &chunk), chunk),
-            |(reports, chunk)| {
-                ended = reports.map_err(JobError::from).and_then(|all| stop_if(enter(chunk, all)));
-                if ended.is_ok() {
-                    return ControlFlow::Continue(());
-                }
-                budget.cancel();
-                ControlFlow::Break(())
-            },
+            |(reports, chunk)| stop_if(enter(chunk, reports?)),
         );
         self.totals.is_complete &= !is_stopped && !set.is_cut_short();
         ended

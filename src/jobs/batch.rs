@@ -65,23 +65,8 @@ pub fn answer_chunks<S, P: Send, E: Send>(
             chunk_size.store(((records * growth) as usize).clamp(1, MAX_CHUNK), Ordering::Relaxed);
             last
         };
-    let (threads, mut ended) = (settings.threads, Ok(()));
-    in_order(
-        chunks,
-        threads,
-        32 + 4 * threads,
-        || None,
-        work,
-        |piece: Result<P, E>| {
-            ended = piece.and_then(&mut deliver);
-            if ended.is_ok() {
-                return ControlFlow::Continue(());
-            }
-            settings.budget.cancel();
-            ControlFlow::Break(())
-        },
-    );
-    ended
+    let deliver = |piece: Result<P, E>| piece.and_then(&mut deliver);
+    in_order(chunks, settings, 32 + 4 * settings.threads, || None, work, deliver)
 }
 
 /// Turns "time ran out", which is an answer to report, into `None`.

@@ -4,8 +4,6 @@
 //! Achlioptas, Gomes, Kautz and Selman, "Generating Satisfiable Problem Instances", AAAI 2000, and
 //! Kautz and others, "Balance and Filtering in Structured Satisfiable Problems", IJCAI 2001.
 
-use std::ops::ControlFlow;
-
 use itertools::Itertools;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -85,10 +83,9 @@ impl GenerateBoards {
         observer.begin(Some(seed), Alphabet::default());
         let grids = Generator::new(&self.rules, &GenerateOptions::default(), seed)
             .map_err(JobError::unfit)?;
-        let mut ended = Ok(GenerateEnd::Complete);
-        in_order(
+        let early_end = in_order(
             0..self.count,
-            settings.threads,
+            settings,
             4 * settings.threads,
             || settings.build_engine(),
             |engine, number, _| {
@@ -100,21 +97,14 @@ impl GenerateBoards {
                 rng.set_stream(number);
                 Ok(PlantedBoard { puzzle: self.blanked(&solution, &mut rng), solution })
             },
-            |board| {
-                ended = match board {
-                    Ok(board) => match stop_if(observer.result(board)) {
-                        Ok(()) => return ControlFlow::Continue(()),
-                        Err(error) => Err(error),
-                    },
-                    Err(GenerateError::NoGrid) => Ok(GenerateEnd::NoGrid),
-                    Err(GenerateError::Stopped(_)) => Err(JobError::Stopped(None)),
-                    Err(error) => Err(JobError::failed(error)),
-                };
-                settings.budget.cancel();
-                ControlFlow::Break(())
+            |board| match board {
+                Ok(board) => stop_if(observer.result(board)).map_err(Err),
+                Err(GenerateError::NoGrid) => Err(Ok(GenerateEnd::NoGrid)),
+                Err(GenerateError::Stopped(_)) => Err(Err(JobError::Stopped(None))),
+                Err(error) => Err(Err(JobError::failed(error))),
             },
         );
-        ended
+        early_end.err().unwrap_or(Ok(GenerateEnd::Complete))
     }
 
     fn blanked(&self, grid: &Grid, rng: &mut ChaCha8Rng) -> Puzzle {

@@ -1,7 +1,6 @@
 //! Random puzzles, made on many threads.
 
 use std::num::NonZeroU64;
-use std::ops::ControlFlow;
 
 use super::observer::stop_if;
 use super::{JobError, Observer, Settings, fresh_seed, in_order};
@@ -83,26 +82,18 @@ impl Generate {
         let until_hint = Some(if is_quick { 32 } else { 1 }.min(patience));
         let mut tally =
             Attempts { request: self, observer, made: 0, misses: 0, patience, until_hint };
-        let mut ended = Ok(GenerateEnd::Complete);
-        in_order(
+        let early_end = in_order(
             batches(attempts, has_lanes),
-            settings.threads,
+            settings,
             4 * settings.threads,
             || settings.build_engine(),
             |engine, numbers, _| match engine {
                 Ok(engine) => generator.attempts(engine.as_mut(), numbers, &settings.budget),
                 Err(error) => Err(error.clone().into()),
             },
-            |outcomes| {
-                let Some(end) = tally.take(outcomes).transpose() else {
-                    return ControlFlow::Continue(());
-                };
-                ended = end;
-                settings.budget.cancel();
-                ControlFlow::Break(())
-            },
+            |outcomes| tally.take(outcomes).transpose().map_or(Ok(()), Err),
         );
-        ended
+        early_end.err().unwrap_or(Ok(GenerateEnd::Complete))
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::settings::STACK_BYTES;
+use super::settings::{STACK_BYTES, Settings};
 
 type Deliver<'a, P> = dyn FnMut(P) -> ControlFlow<()> + Send + 'a;
 
@@ -72,19 +72,28 @@ impl<P> Drop for HaltOnPanic<'_, '_, P> {
     }
 }
 
-/// Runs `tasks` on `threads` threads and hands their results to `deliver` in order, until it breaks.
+/// Runs `tasks` on the threads of `settings`, and hands their results to `deliver` in order.
 ///
 /// Each thread gets its own state from `start`. `work` returns a task's last piece; a task with much
 /// to say passes earlier pieces to its third argument, which waits for the task's turn. At most
 /// `window` finished tasks wait behind an unfinished one.
-pub fn in_order<T, S, P: Send>(
+///
+/// # Errors
+/// The first that `deliver` gives. That cancels the budget, to call off the other threads, so pass
+/// [`Settings::with_own_budget`].
+pub fn in_order<T, S, P: Send, E: Send>(
     tasks: impl Iterator<Item = T> + Send,
-    threads: usize,
+    settings: &Settings,
     window: usize,
     start: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, T, &mut dyn FnMut(P) -> ControlFlow<()>) -> P + Sync,
-    mut deliver: impl FnMut(P) -> ControlFlow<()> + Send,
-) {
+    mut deliver: impl FnMut(P) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let mut ended = Ok(());
+    let mut deliver = |piece| {
+        ended = deliver(piece).inspect_err(|_| settings.budget.cancel());
+        if ended.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
     let tasks = Mutex::new(tasks.fuse().enumerate());
     let queue = Queue { oldest: 0, ready: BTreeMap::new(), halted: false, deliver: &mut deliver };
     let shared = Shared { queue: Mutex::new(queue), advanced: Condvar::new() };
@@ -102,7 +111,7 @@ pub fn in_order<T, S, P: Send>(
         }
     };
     std::thread::scope(|scope| {
-        for _ in 1..threads {
+        for _ in 1..settings.threads {
             // If the system has no more threads to give, those that started do all the work.
             if std::thread::Builder::new()
                 .stack_size(STACK_BYTES)
@@ -114,6 +123,7 @@ pub fn in_order<T, S, P: Send>(
         }
         worker();
     });
+    ended
 }
 
 #[cfg(test)]
@@ -131,22 +141,25 @@ mod tests {
             }
             2 * task + 1
         };
-        in_order(
+        let settings = Settings { threads, ..Settings::default() };
+        let ended = in_order(
             0..200,
-            threads,
+            &settings,
             window,
             || (),
             work,
             |piece| {
                 seen.push(piece);
-                if seen.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                if seen.len() < limit { Ok(()) } else { Err(piece) }
             },
         );
+        assert_eq!(ended.err(), seen.get(limit - 1).copied());
+        assert_eq!(settings.budget.is_spent(), ended.is_err());
         seen
     }
 
     #[test]
-    fn pieces_arrive_in_order_and_stop_at_a_break() {
+    fn pieces_arrive_in_order_and_stop_at_an_error() {
         let expected: Vec<usize> =
             (0..400).filter(|piece| piece % 2 == 1 || piece % 10 == 0).collect();
         for (threads, window) in [(1, 1), (4, 1), (4, 3), (9, 1000)] {
@@ -158,13 +171,8 @@ mod tests {
     #[test]
     #[should_panic]
     fn a_panic_in_one_worker_does_not_hang_the_others() {
-        in_order(
-            0..100,
-            3,
-            2,
-            || (),
-            |(), task, _| assert_ne!(task, 10),
-            |()| ControlFlow::Continue(()),
-        );
+        let settings = Settings { threads: 3, ..Settings::default() };
+        let _ =
+            in_order(0..100, &settings, 2, || (), |(), task, _| assert_ne!(task, 10), Ok::<(), ()>);
     }
 }

@@ -1,7 +1,6 @@
 //! Makes the runs that a folder lacks.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use super::configuration::Configuration;
@@ -9,6 +8,7 @@ use super::folder::ExperimentFolder;
 use super::ledger::Ledger;
 use super::plan::Plan;
 use super::{Key, Run};
+use crate::jobs::observer::stop_if;
 use crate::jobs::{JobError, Observer, Settings, in_order};
 
 /// Runs differ in cost by orders of magnitude, so many may pass a slow one.
@@ -58,16 +58,14 @@ impl Plan<'_> {
             observer.result(run)?;
             observer.progress(done as f64 / planned as f64)
         };
-        in_order(
+        // An observer that has had enough leaves runs missing, which the caller sees.
+        let _ = in_order(
             missing.take_while(|_| !budget.is_spent()),
-            threads,
+            &Settings { threads, budget: budget.clone(), ..settings.clone() },
             WINDOW,
             || (),
             |(), attempt, _| attempt.make(&budget).inspect(store),
-            |run| {
-                let flow = run.map_or(ControlFlow::Continue(()), &mut show);
-                flow.map_break(|()| budget.cancel())
-            },
+            |run| run.map_or(Ok(()), |run| stop_if(show(run))),
         );
         Ok(shared.into_inner().expect("no worker panics").2?)
     }

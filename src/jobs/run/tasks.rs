@@ -158,7 +158,7 @@ impl Run<'_> {
     /// Each thread gets its own state from `start`. A failure cancels the budget.
     pub fn run_tasks<T, S>(
         &mut self,
-        Settings { threads, budget, .. }: &Settings,
+        settings: &Settings,
         tasks: impl Iterator<Item = Result<Task<T>, EngineError>> + Send,
         start: impl Fn() -> Result<S, EngineError> + Sync,
         work: impl Fn(&mut S, T, &mut Harvest) -> Result<(), EngineError> + Sync,
@@ -198,19 +198,14 @@ impl Run<'_> {
             piece(task.id, harvest.take_rows(), Some((harvest.tally, reach)))
         };
 
-        let tasks = remaining(tasks, first, budget).enumerate();
+        let tasks = remaining(tasks, first, &settings.budget).enumerate();
         let (mut outcome, mut done) = (Ok(()), 0.0);
-        in_order(tasks, *threads, WINDOW, start, perform, |piece| {
+        in_order(tasks, settings, WINDOW, start, perform, |piece| {
             waiting.fetch_sub(piece.rows.len(), Ordering::Relaxed);
             let is_last = matches!(piece.mark, Some((_, Reach::End(_) | Reach::Failure(_))));
             ended.fetch_add(is_last.into(), Ordering::Relaxed);
-            if let Err(error) = self.accept(piece, &mut outcome, &mut done) {
-                outcome = Err(error);
-                budget.cancel();
-                return ControlFlow::Break(());
-            }
-            ControlFlow::Continue(())
-        });
+            self.accept(piece, &mut outcome, &mut done)
+        })?;
         outcome
     }
 

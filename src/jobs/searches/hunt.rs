@@ -1,7 +1,6 @@
 //! A heuristic search for minimal puzzles with few or many clues.
 
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
 
 use itertools::Itertools;
 use serde_json::Value;
@@ -201,28 +200,20 @@ fn unique_starts<'a>(
 
 /// The hauls of the round's turns, up to the first that fails.
 fn play_round(hunt: &hunt::Hunt, settings: &Settings) -> (Vec<Haul>, Result<(), JobError>) {
-    let (mut hauls, mut outcome) = (Vec::new(), Ok(()));
+    let (mut hauls, threads) = (Vec::new(), settings.threads.min(hunt.round()));
+    let settings = &Settings { threads, ..settings.with_own_budget() };
     let take_turn = |engine: &mut Result<Box<dyn Engine>, EngineError>, turn| {
         settings.budget.check()?;
         let engine = engine.as_mut().map_err(|error| error.clone())?;
         hunt.take_turn(turn, &mut **engine, &settings.budget)
     };
-    in_order(
+    let outcome = in_order(
         0..hunt.round(),
-        settings.threads.min(hunt.round()),
+        settings,
         hunt.round(),
         || settings.build_engine(),
         |engine, turn, _| take_turn(engine, turn),
-        |haul| match haul {
-            Ok(haul) => {
-                hauls.push(haul);
-                ControlFlow::Continue(())
-            }
-            Err(error) => {
-                outcome = Err(error.into());
-                ControlFlow::Break(())
-            }
-        },
+        |haul| haul.map(|haul| hauls.push(haul)).map_err(JobError::from),
     );
     (hauls, outcome)
 }
