@@ -4,6 +4,7 @@
 //! pool changes the time and never the answer. This pays where rules are strict: they need few
 //! clues, and have too many classes of grid, with too few small unavoidable sets, to scan each.
 
+mod moves;
 mod pool;
 mod sieve;
 #[cfg(test)]

@@ -4,6 +4,7 @@
 //! slices, so that one operation compares two cells in all of them.
 
 use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
 use itertools::Itertools;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -11,10 +12,10 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashSet;
 
 use crate::engine::{Engine, EngineError};
-use crate::model::{Budget, Grid, Rules};
+use crate::model::{Budget, Cell, Grid, Rules};
 use crate::search::generate::{GenerateError, grids::random_grids};
 use crate::simd::Level;
-use crate::simd::slice::{BLOCK, PackedBoards, Slice, WIDTH};
+use crate::simd::slice::{BLOCK, Bits, PackedBoards, Slice, WIDTH};
 use crate::symmetry::Subgroup;
 
 /// Random grids are drawn this many at a time.
@@ -26,6 +27,24 @@ pub(super) type Nibble = [Slice; 4];
 /// The nibbles of a cell.
 pub(super) fn nibbles(rules: &Rules) -> usize {
     if rules.size() <= 16 { 1 } else { 2 }
+}
+
+/// A digit, counted from 0, in all grids.
+pub(super) fn constant(digit: usize, width: usize) -> impl Iterator<Item = Nibble> {
+    let bit = move |bit: usize| if digit >> bit & 1 == 1 { Slice::ALL } else { Slice::NONE };
+    (0..width).map(move |nibble| [0, 1, 2, 3].map(|place| bit(4 * nibble + place)))
+}
+
+/// The grids in which a cell's digit is not this one.
+#[inline(always)]
+pub(super) fn differ<S: Simd>(simd: S, cells: &[Nibble], cell: Cell, digit: &[Nibble]) -> Bits<S> {
+    let mut differing = Bits::splat(simd, 0);
+    for (own, other) in cells[cell.index() * digit.len()..][..digit.len()].iter().zip(digit) {
+        for bit in 0..4 {
+            differing |= own[bit].load(simd) ^ other[bit].load(simd);
+        }
+    }
+    differing
 }
 
 /// The words of a grid.

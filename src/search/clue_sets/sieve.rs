@@ -10,14 +10,15 @@
 //! All vector code is `#[inline(always)]` and has no closures, so that it is compiled with the
 //! instructions of the level that dispatches it.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x64};
 
-use super::pool::{Nibble, Pool, Sheets, nibbles};
+use super::moves::{Move, Row, Sink, Tally};
+use super::pool::{Nibble, Pool, Sheets, constant, differ, nibbles};
 use super::tree::{Rank, Step, Tree};
-use crate::model::{Cell, Digit};
+use crate::model::Digit;
 use crate::simd::Level;
-use crate::simd::slice::{Bits, Slice, WIDTH};
+use crate::simd::slice::{Slice, WIDTH};
 
 /// Past this many sheets for one base, the engine is quicker with what is left.
 const MOST_GATHERED: usize = 6;
@@ -25,23 +26,6 @@ const MOST_GATHERED: usize = 6;
 /// that many sheets leave have no solution, so sifting ends once it has cost as much as asking.
 const SHEET_COST: usize = 15;
 const ENGINE_COST: usize = 200;
-
-/// A step, as one depth holds it.
-#[derive(Clone, Copy)]
-pub(super) struct Move {
-    cell: Cell,
-    digit: Option<Digit>,
-    /// The grids known to fit.
-    fits: u8,
-    /// Its place among the moves of the depth above, or of its own where that starts afresh.
-    slot: u32,
-}
-
-impl Move {
-    pub(super) fn step(self) -> Step {
-        (self.cell, self.digit)
-    }
-}
 
 #[derive(Default)]
 struct Depth {
@@ -282,80 +266,5 @@ impl Depth {
     #[inline(always)]
     fn row(&self, sheet: usize) -> &[Slice] {
         &self.rows[sheet * self.moves.len()..][..self.moves.len()]
-    }
-}
-
-/// A digit, counted from 0, in all grids.
-fn constant(digit: usize, width: usize) -> impl Iterator<Item = Nibble> {
-    let bit = move |bit: usize| if digit >> bit & 1 == 1 { Slice::ALL } else { Slice::NONE };
-    (0..width).map(move |nibble| [0, 1, 2, 3].map(|place| bit(4 * nibble + place)))
-}
-
-/// The grids in which a cell's digit is not this one.
-#[inline(always)]
-fn differ<S: Simd>(simd: S, cells: &[Nibble], cell: Cell, digit: &[Nibble]) -> Bits<S> {
-    let mut differing = Bits::splat(simd, 0);
-    for (own, other) in cells[cell.index() * digit.len()..][..digit.len()].iter().zip(digit) {
-        for bit in 0..4 {
-            differing |= own[bit].load(simd) ^ other[bit].load(simd);
-        }
-    }
-    differing
-}
-
-/// Some moves, and a use for the grids that fit each.
-trait Sink {
-    fn len(&self) -> usize;
-    fn get(&self, index: usize) -> Move;
-    fn put<S: Simd>(&mut self, simd: S, index: usize, fitting: Bits<S>);
-}
-
-struct Row<'a> {
-    moves: &'a [Move],
-    row: &'a mut [Slice],
-}
-
-impl Sink for Row<'_> {
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.moves.len()
-    }
-
-    #[inline(always)]
-    fn get(&self, index: usize) -> Move {
-        self.moves[index]
-    }
-
-    #[inline(always)]
-    fn put<S: Simd>(&mut self, _: S, index: usize, fitting: Bits<S>) {
-        self.row[index] = Slice::of(fitting);
-    }
-}
-
-/// Moves the moves that are still not refuted to the front.
-struct Tally<'a> {
-    open: &'a mut [Move],
-    kept: usize,
-}
-
-impl Sink for Tally<'_> {
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.open.len()
-    }
-
-    #[inline(always)]
-    fn get(&self, index: usize) -> Move {
-        self.open[index]
-    }
-
-    /// Counts bytes, not bits, which is quicker and never too many.
-    #[inline(always)]
-    fn put<S: Simd>(&mut self, _: S, index: usize, fitting: Bits<S>) {
-        let bytes: u8x64<S> = fitting.bitcast();
-        let mut tallied = self.open[index];
-        tallied.fits += bytes.simd_eq(0).to_bitmask().count_zeros() as u8;
-        self.open[self.kept] = tallied;
-        self.kept += usize::from(tallied.fits < 2);
     }
 }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::sieve::{Move, Sieve};
+use super::moves::Move;
+use super::sieve::Sieve;
 use super::tree::{Rank, Step, Tree};
 use super::{Finder, Part, Refuter};
 use crate::engine::{Engine, EngineError};
