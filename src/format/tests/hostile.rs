@@ -138,3 +138,9 @@ fn errors_are_short_and_safe_to_print() {
         );
     }
 }
+
+#[test]
+fn a_dot_before_an_accented_word_is_no_item_of_iss() {
+    assert_reads(format!(".Élite\n{PUZZLE}"), &[PUZZLE]);
+    assert!(crate::format::read_rules(".Élite".as_bytes(), "rules").is_err());
+}
