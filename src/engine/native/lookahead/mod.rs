@@ -116,9 +116,10 @@ impl<W: Word> Search for Relay<W> {
             }
         }
         meter.set_patience(u64::MAX);
-        match self.open_ways() {
-            open if open.len() <= MOST_WAYS => self.finish(&open, meter, visit),
-            _ => self.learner.resume(start.guide, meter, visit),
+        let open = self.open_ways();
+        if open.len() > MOST_WAYS || !trail::has_room_for(&self.learner.cover().ways_of) {
+            return self.learner.resume(start.guide, meter, visit);
         }
+        self.finish(&open, meter, visit)
     }
 }

@@ -4,6 +4,7 @@
 //! keeps the loops long and free of branches. Each level has its own tallies, so none is undone.
 
 use super::literal::{Literal, Table};
+use crate::engine::native::lists::Lists;
 use crate::engine::native::word::Word;
 
 /// A need's tally has the count of its ways in the low byte, and the sum of their numbers above it.
@@ -249,6 +250,11 @@ impl Trail {
         let taken = Literal::taken(way);
         (self.possible[taken.0], self.possible[(!taken).0]) = (taken.0, (!taken).0);
     }
+}
+
+/// Whether these needs can be numbered and tallied. Only the largest rules have some that cannot.
+pub(super) fn has_room_for(needs: &Lists) -> bool {
+    needs.len() < usize::from(u16::MAX) && needs.iter().all(|ways| ways.len() < MET as usize)
 }
 
 /// What a way adds to the tallies of its needs.
