@@ -2,12 +2,14 @@
 """Times the exhaustive scans, on one thread.
 
     scan.py peers --corpus DIR --peer gridchecker=PATH --peer 'Sk_S17VB=COMMAND'
+    scan.py siblings --corpus DIR --peer Sk_S17VB=PATH
     scan.py minimum --corpus DIR > experiments/minimum/minima.csv
-    scan.py census --corpus DIR --classes FILE
+    scan.py census --corpus DIR --classes FILE --peer 4bd81aa=PATH
+    scan.py nine --corpus DIR
 
-Sk_S17VB scans whole families of grids, so its command must be a driver that reads grids from
-standard input. The classes are the output of `cluesat grids --size 8`. Times are CPU times of whole
-processes, and every answer is validated outside the timing.
+For `peers`, the command of Sk_S17VB must be a driver that reads grids from standard input;
+`siblings` runs the program itself. The classes are the output of `cluesat grids --size 8`. Times
+are CPU times of whole processes, and every answer is validated outside the timing.
 """
 
 import argparse
@@ -24,6 +26,11 @@ from pathlib import Path
 from typing import Any
 
 import common
+
+# The three passes of Sk_S17VB: its flag, a first band, and a slice of 64 second bands. The bands
+# are about the median of each pass, and the first slice has a 17-clue puzzle.
+PASSES = {"2a": ("01", 81, 9205), "2b": ("001", 81, 9205), "1": ("0", 238, 2000)}
+GRID_CLASSES = 5_472_730_538
 
 
 def search(arguments: argparse.Namespace, *words: str) -> list[str]:
@@ -82,6 +89,60 @@ def peers(arguments: argparse.Namespace, folder: Path) -> None:
     common.print_table(header, rows)
 
 
+def completions(arguments: argparse.Namespace, puzzle: str) -> list[str]:
+    """Every solution."""
+    command = [arguments.cluesat, "solve", "--all", puzzle]
+    return subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL).split()
+
+
+def scan_time(arguments: argparse.Namespace, grids: list[str], clues: int, folder: Path) -> float:
+    """The seconds a grid that one scan of them all takes. It prints to scan.out."""
+    path = folder / "grids.txt"
+    path.write_text("".join(f"{grid}\n" for grid in grids))
+    command = search(arguments, "scan", "--max-clues", str(clues), str(path))
+    return common.run(command, folder / "scan.out", codes=[0]).cpu / len(grids)
+
+
+def siblings(arguments: argparse.Namespace, folder: Path) -> None:
+    """Whole scans of grids that share two bands, beside the three passes of a batch of the peer.
+
+    A pass of the peer looks for only some spreads of clues, and each class of grid is in each pass
+    once, among other siblings. So its time for a grid is the sum over the passes.
+    """
+    rows, theirs, grids = [], 0.0, {}
+    for name, (flag, band, number) in PASSES.items():
+        batch = [*common.peers(arguments)["Sk_S17VB"], "-c0", f"-b0-{flag}", f"-v0-{band}"]
+        batch += [f"-v2-{number}", f"-v3-{number}"]
+        listing = common.run([*batch, "-b2-01", f"-o{folder}/grids"], folder / "peer.out").cpu
+        grids[name] = common.read_puzzles(folder / "grids_file1.txt")
+        seconds = common.run([*batch, f"-o{folder}/{name}"], folder / "peer.out").cpu - listing
+        theirs += seconds / len(grids[name])
+        pairs = len({grid[:54] for grid in grids[name]})
+        rows.append(
+            [f"pass {name}", pairs, len(grids[name]), f"{seconds / len(grids[name]):.3f}", ""]
+        )
+
+    ours = scan_time(arguments, grids["2a"], 17, folder)
+    missed = classes(arguments, folder / "2a_file1.txt") - classes(arguments, folder / "scan.out")
+    if missed or not classes(arguments, folder / "2a_file1.txt"):
+        sys.exit(f"the peer finds no puzzle, or these that cluesat does not: {sorted(missed)}")
+    tops = sorted({grid[:54] for grid in grids["2a"]})
+    ratio = f"{theirs / ours:.1f}×"
+    rows.append(
+        ["cluesat, the grids of pass 2a", len(tops), len(grids["2a"]), f"{ours:.3f}", ratio]
+    )
+    common.record(arguments, "17-clue scan of siblings", ours, {"Sk_S17VB": theirs})
+
+    tops = random.Random(arguments.seed).sample(tops, 8)
+    # The rows of the third band are in order.
+    every = [grid for top in tops for grid in completions(arguments, top + "." * 27)]
+    whole = [grid for grid in every if grid[54] < grid[63] < grid[72]]
+    ours = scan_time(arguments, whole, 17, folder)
+    ratio = f"{theirs / ours:.1f}×"
+    rows.append(["cluesat, every third band", len(tops), len(whole), f"{ours:.3f}", ratio])
+    common.print_table(["run", "pairs of bands", "grids", "seconds a grid", "ratio"], rows)
+
+
 def minimum(arguments: argparse.Namespace, folder: Path) -> None:
     """Settles each grid of the published study, and writes a row for each as CSV."""
     with (arguments.corpus / "ilp_grids.csv").open() as file:
@@ -105,33 +166,85 @@ def minimum(arguments: argparse.Namespace, folder: Path) -> None:
     print(f"median {statistics.median(times):.2f} s, longest {max(times):.1f} s", file=sys.stderr)
 
 
+def hours(seconds: list[float], grids: int) -> str:
+    """The CPU hours of so many grids, with two standard errors, from a sample of their times."""
+    error = statistics.stdev(seconds) / math.sqrt(len(seconds))
+    return f"{statistics.mean(seconds) * grids / 3600:,.0f} ± {2 * error * grids / 3600:,.0f}"
+
+
 def census(arguments: argparse.Namespace, folder: Path) -> None:
-    """Projects the cost of the 8×8 census from a uniform sample of its grid classes."""
+    """The 8×8 census: a uniform sample of its grids beside the release, and then all of it."""
     grids = common.read_puzzles(arguments.classes, 64)
-    times, puzzles = [], 0
-    for grid in random.Random(arguments.seed).sample(grids, arguments.sample):
-        command = search(arguments, "scan", "--json", "--max-clues", "13", grid)
-        times.append(common.run(command, folder / "census.out", codes=[0]).cpu)
-        puzzles += len(objects(folder / "census.out"))
-    mean, error = statistics.mean(times), statistics.stdev(times) / math.sqrt(len(times))
-    seconds = [f"{value:.3f}" for value in (mean, statistics.median(times), max(times))]
-    hours = f"{mean * len(grids) / 3600:.0f} ± {2 * error * len(grids) / 3600:.0f}"
-    header = ["classes", "sample", "puzzles", "mean s", "median s", "longest s", "CPU hours"]
-    common.print_table(header, [[len(grids), len(times), puzzles, *seconds, hours]])
+    sample = random.Random(arguments.seed).sample(grids, arguments.sample)
+    release = [*common.peers(arguments)["4bd81aa"], "search", "scan", "--threads", "1", "--json"]
+    times, output = [], folder / "census.out"
+    for grid in sample:
+        times.append(common.run([*release, "--max-clues", "13", grid], output, codes=[0]).cpu)
+        if objects(output):
+            sys.exit(f"{grid} has a puzzle of 13 clues")
+    theirs, alone = statistics.mean(times), scan_time(arguments, sample, 13, folder)
+    print(f"4bd81aa: {theirs:.4f} s a grid, or {hours(times, len(grids))} CPU hours in all")
+    print(f"cluesat, the sample alone: {alone:.4f} s a grid, {theirs / alone:.0f}×", flush=True)
+    command = search(arguments, "census", "--json", "--size", "8", "--max-clues", "13")
+    whole = common.run(command, output, codes=[0])
+    if objects(output) or (folder / "scan.out").read_text():
+        sys.exit("cluesat finds a puzzle of 13 clues")
+    ratio = theirs * len(grids) / whole.cpu
+    print(f"cluesat, the census: {whole.cpu:.0f} s, {whole.peak_mb:.0f} MB, {ratio:.0f}×")
+    print(output.read_text().strip())
+
+
+def nine(arguments: argparse.Namespace, folder: Path) -> None:
+    """Estimates the 9×9 census at 16 clues, from random grids among their siblings in it.
+
+    The grids come from a walk that redraws one band or stack from all that fit, which leaves the
+    uniform distribution as it is.
+    """
+    rng, times, sizes = random.Random(arguments.seed), [], []
+    grid = common.read_puzzles(arguments.corpus / "random_grids.txt")[0]
+
+    def forms(grids: list[str]) -> list[str]:
+        text = subprocess.check_output(
+            [arguments.cluesat, "canon"], input="\n".join(grids), text=True
+        )
+        return [line[:81] for line in text.splitlines()]
+
+    for _ in range(arguments.sample):
+        for blank in rng.choices(range(6), k=12):
+            kept = (blank not in (cell // 27, 3 + cell % 9 // 3) for cell in range(81))
+            puzzle = "".join(digit if keep else "." for digit, keep in zip(grid, kept, strict=True))
+            grid = rng.choice(sorted(completions(arguments, puzzle)))
+        every = completions(arguments, forms([grid])[0][:54] + "." * 27)
+        listed = [one for one, form in zip(every, forms(every), strict=True) if one == form]
+        times.append(scan_time(arguments, listed, 16, folder))
+        sizes.append(len(listed))
+    row = [len(times), f"{statistics.mean(sizes):.1f}", f"{statistics.mean(times):.4f}"]
+    header = ["sample", "mean siblings", "seconds a grid", "CPU hours"]
+    common.print_table(header, [[*row, hours(times, GRID_CLASSES)]])
 
 
 def main() -> None:
     """Runs the job that the arguments name."""
-    jobs = {"peers": peers, "minimum": minimum, "census": census}
+    jobs = {
+        "peers": peers,
+        "siblings": siblings,
+        "minimum": minimum,
+        "census": census,
+        "nine": nine,
+    }
     parser = common.parser(__doc__)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--classes", type=Path, help="one 8×8 grid of each class, for census")
-    parser.add_argument("--sample", type=int, default=1000, help="grids to scan, for census")
+    parser.add_argument(
+        "--sample", type=int, default=200, help="grids to draw, for census and nine"
+    )
     arguments = parser.parse_args()
     if arguments.job == "census" and arguments.classes is None:
         parser.error("census needs --classes")
-    if arguments.job == "peers" and not {"gridchecker", "Sk_S17VB"} <= set(common.peers(arguments)):
-        parser.error("peers needs --peer gridchecker=… and --peer Sk_S17VB=…")
+    needed = {"peers": ["gridchecker", "Sk_S17VB"], "siblings": ["Sk_S17VB"], "census": ["4bd81aa"]}
+    for name in needed.get(arguments.job, []):
+        if name not in common.peers(arguments):
+            parser.error(f"{arguments.job} needs --peer {name}=…")
     with tempfile.TemporaryDirectory() as folder:
         jobs[arguments.job](arguments, Path(folder))
 
