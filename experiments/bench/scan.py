@@ -110,12 +110,13 @@ def siblings(arguments: argparse.Namespace, folder: Path) -> None:
     once, among other siblings. So its time for a grid is the sum over the passes.
     """
     rows, theirs, grids = [], 0.0, {}
+    log, codes = folder / "peer.out", range(256)  # Its exit code means nothing.
     for name, (flag, band, number) in PASSES.items():
         batch = [*common.peers(arguments)["Sk_S17VB"], "-c0", f"-b0-{flag}", f"-v0-{band}"]
         batch += [f"-v2-{number}", f"-v3-{number}"]
-        listing = common.run([*batch, "-b2-01", f"-o{folder}/grids"], folder / "peer.out").cpu
+        listing = common.run([*batch, "-b2-01", f"-o{folder}/grids"], log, codes=codes).cpu
         grids[name] = common.read_puzzles(folder / "grids_file1.txt")
-        seconds = common.run([*batch, f"-o{folder}/{name}"], folder / "peer.out").cpu - listing
+        seconds = common.run([*batch, f"-o{folder}/{name}"], log, codes=codes).cpu - listing
         theirs += seconds / len(grids[name])
         pairs = len({grid[:54] for grid in grids[name]})
         rows.append(
