@@ -44,7 +44,7 @@ def rate(
 
 
 def expert(arguments: argparse.Namespace, folder: Path) -> Row:
-    """Makes expert puzzles, which must prove minimal and of that grade."""
+    """Makes expert puzzles, which must prove minimal, of that grade and of different grids."""
     words = f"generate --grade expert --threads 1 --count {arguments.count} --seed {arguments.seed}"
     programs = {"cluesat": [arguments.cluesat]}
     if before := common.peers(arguments).get("before"):
@@ -56,6 +56,9 @@ def expert(arguments: argparse.Namespace, folder: Path) -> Row:
     common.run([arguments.cluesat, "explain", "--brief", made], checked, codes=[0])
     if checked.read_text().count("solved expert") != arguments.count:
         sys.exit(f"cluesat did not print {arguments.count} expert puzzles")
+    common.run([arguments.cluesat, "solve", made], checked, codes=[0])
+    if len(set(checked.read_text().splitlines())) != arguments.count:
+        sys.exit("some expert puzzles have the same solution")
     return row("generate --grade expert", arguments.count, timings)
 
 
