@@ -20,8 +20,10 @@ use crate::simd::Level;
 const MOST_GIFTS: usize = 3;
 /// Of the lanes with a fish that is not enough, so many are compared by how much it removes.
 const COMPARED: usize = 4;
-/// With no fish in sight, a fresh grid is the quicker way unless more lanes than this are stuck.
-const FAR_FROM_SOLVED: usize = LANES * 3 / 4;
+/// After so many rounds of gifts, or with no fish in sight, a fresh grid is the quicker way, unless
+/// more than so many lanes are stuck.
+const CASTS: usize = 2;
+const FAR_FROM_SOLVED: usize = LANES * 5 / 8;
 /// How often a ceiling is minimised, round by round.
 const TRIES: [usize; 3] = [6, 12, 24];
 
@@ -78,30 +80,36 @@ impl<'a> Angler<'a> {
     pub(super) fn ceiling(&self, attempt: &mut Attempt) -> Result<Option<Puzzle>, Stopped> {
         let Attempt { puzzle, solution, rng, .. } = attempt;
         let mut left = doubts(solution, |cell| puzzle.given(cell).is_some());
+        let mut casts = 0;
         loop {
+            casts += 1;
             let open = self.orbits.iter().filter(|orbit| !is_known(&left, orbit)).collect_vec();
             if open.is_empty() {
                 return Ok(None);
             }
             let mut gifts = vec![Mask::NONE; open.len()];
             for lane in 0..LANES {
+                // The draws are the digits of one random fraction.
+                let mut fraction = u64::from(rng.random::<u32>());
                 for _ in 0..=lane * MOST_GIFTS / LANES {
-                    gifts[rng.random_range(0..open.len())].insert(lane);
+                    fraction = u64::from(fraction as u32) * open.len() as u64;
+                    gifts[(fraction >> u32::BITS) as usize].insert(lane);
                 }
             }
             let mut grader = Grader::new(solution, &left, &self.overlaps, Level::current());
             for (orbit, lanes) in open.into_iter().zip(gifts) {
                 orbit.iter().for_each(|&cell| grader.give(cell, lanes));
             }
-            grader.close(self.budget)?;
+            grader.close_most(self.budget)?;
             let (stuck, before) = (!grader.solved(), grader.candidates().to_vec());
             let fished = grader.close_with_fish(self.budget)?;
             let experts = fished & grader.solved();
             let count = |rows: &[Mask], lane| rows.iter().filter(|row| row.contains(lane)).count();
             let catch = |&lane: &usize| count(&before, lane) - count(grader.candidates(), lane);
+            let (hopeful, is_far) = (fished.iter().take(COMPARED), stuck.len() > FAR_FROM_SOLVED);
             let best = (experts.iter().next())
-                .or_else(|| fished.iter().take(COMPARED).max_by_key(catch))
-                .or_else(|| stuck.iter().next().filter(|_| stuck.len() > FAR_FROM_SOLVED));
+                .or_else(|| hopeful.max_by_key(catch).filter(|_| casts < CASTS || is_far))
+                .or_else(|| stuck.iter().next().filter(|_| is_far));
             let Some(lane) = best else { return Ok(None) };
             let mut kept = before.iter().map(|row| row.contains(lane));
             for doubt in &mut left {

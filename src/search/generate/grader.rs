@@ -18,6 +18,8 @@ use crate::simd::Level;
 const NEVER: u32 = 0;
 const ALWAYS: u32 = 1;
 const UNREAD: u32 = 2;
+/// So few lanes are not worth another sweep, if any lane will do.
+const STRAGGLERS: usize = 128;
 
 /// The wrong digits that each cell can still take.
 pub(super) type Doubts = Vec<DigitSet>;
@@ -28,7 +30,7 @@ pub(super) fn doubts(solution: &Grid, is_given: impl Fn(Cell) -> bool) -> Doubts
     let right = rules.cells().map(|cell| DigitSet::only(solution.digit(cell))).collect_vec();
     let wrong = |cell| if is_given(cell) { DigitSet::EMPTY } else { rules.all_digits() };
     let mut doubts = rules.cells().map(|cell| wrong(cell) - right[cell.index()]).collect_vec();
-    let keep = |digits: DigitSet, is_kept| if is_kept { digits } else { DigitSet::EMPTY };
+    let keep = |digits, is_kept| std::hint::select_unpredictable(is_kept, digits, DigitSet::EMPTY);
     let mut open = rules.regions().iter().collect_vec();
     loop {
         let mut lost = DigitSet::EMPTY;
@@ -201,6 +203,18 @@ impl Grader {
         Ok(())
     }
 
+    /// [`Self::close`], but the last few lanes to settle are given up, and count as solved.
+    pub(super) fn close_most(&mut self, budget: &Budget) -> Result<(), Stopped> {
+        loop {
+            let moved = self.sweep(false);
+            if moved.len() <= STRAGGLERS {
+                self.rows[self.starts[0]..].iter_mut().for_each(|row| *row = *row & !moved);
+                return Ok(());
+            }
+            budget.check()?;
+        }
+    }
+
     /// Goes on from [`Self::close`] with fish, and gives the lanes in which there were any.
     pub(super) fn close_with_fish(&mut self, budget: &Budget) -> Result<Mask, Stopped> {
         let mut fished = Mask::NONE;
@@ -244,7 +258,7 @@ impl Grader {
                     }
                 };
             }
-            moved |= unrolled!(2 3 4 5 6);
+            moved |= unrolled!(2 3 4 5 6 7 8 9);
         }
         if !is_fish {
             self.unlocked.fill(Mask::NONE);
@@ -288,13 +302,11 @@ fn filter<S: Simd>(
     }
     for via in 0..side {
         for from in 0..side {
-            let first = paths[from * side + via].load(simd);
-            for to in 0..side {
-                if from != via && to != via && to != from {
-                    let second = paths[via * side + to].load(simd);
-                    let path = &mut paths[from * side + to];
-                    *path = (path.load(simd) | first & second).into();
-                }
+            let both = [from * side..(from + 1) * side, via * side..(via + 1) * side];
+            let Ok([own, onward]) = paths.get_disjoint_mut(both) else { continue };
+            let first = own[via].load(simd);
+            for (path, second) in own.iter_mut().zip(onward) {
+                *path = (path.load(simd) | first & second.load(simd)).into();
             }
         }
     }

@@ -49,9 +49,9 @@ fn an_attempt_does_not_depend_on_those_beside_it() {
     for grade in [None, Some(Grade::Expert)] {
         let (rules, options) = (rules(9, &[]), GenerateOptions { grade, ..Default::default() });
         let apart =
-            [0..1, 1..50, 50..120].map(|numbers| attempts(&rules, &options, numbers)).concat();
+            [0..1, 1..50, 50..240].map(|numbers| attempts(&rules, &options, numbers)).concat();
         assert!(!apart.is_empty());
-        assert_eq!(attempts(&rules, &options, 0..120), apart);
+        assert_eq!(attempts(&rules, &options, 0..240), apart);
     }
 }
 
