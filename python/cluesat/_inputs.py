@@ -22,11 +22,11 @@ Puzzles: TypeAlias = "PuzzleLike | Iterable[PuzzleLike]"
 
 @dataclasses.dataclass(frozen=True)
 class Input:
-    """Digits with their size, text, a file or a list; how to read that; and its name."""
+    """Cells with their size, text, a file, strings or puzzles; how to read that; and its name."""
 
     name: str
     said: str
-    data: tuple[bytes, int] | bytes | Path | list[str] | list[Puzzle]
+    data: tuple[bytes | NDArray[Any], int] | bytes | Path | tuple[str, ...] | list[Puzzle]
     count: int | None = None
     shape: tuple[int, ...] | None = None
     has_puzzles: bool = False
@@ -79,7 +79,7 @@ def many(
         if may_be_one and _is_one_board(array, stated, name):
             return _of_board(board_of(array, said, name), name)
         return _of_array(array, name, said)
-    items = list(puzzles) if isinstance(puzzles, list) else np.asarray(puzzles).tolist()
+    items = tuple(puzzles if isinstance(puzzles, list) else np.asarray(puzzles).tolist())
     if set(map(type, items)) <= {str}:
         return Input(name, said, items, len(items))
     boards = (board_of(item, said, f"{name}[{index}]") for index, item in enumerate(items))
@@ -102,4 +102,9 @@ def _of_array(array: NDArray[Any], name: str, said: str) -> Input:
     size = math.isqrt(math.prod(array.shape[1:]))
     if size < 4 or array.shape[1:] not in [(size, size), (size * size,)]:
         raise ValueError(f"{name} has the shape {array.shape}, not (n, 9, 9), (n, 81) or the like")
-    return Input(name, said, (digits(array, name), size), len(array), array.shape)
+    # The native half reads these two types where they are.
+    is_native = array.dtype in (np.uint8, np.int64)
+    cells = (
+        np.require(array, requirements=["C", "A"]).reshape(-1) if is_native else digits(array, name)
+    )
+    return Input(name, said, (cells, size), len(array), array.shape)

@@ -3,8 +3,10 @@ from typing import Any, Self, TypeAlias, final
 
 __all__ = ["Board", "Encoded", "Job", "Reading", "Request", "read_rules"]
 
+from numpy.typing import NDArray
+
 _State: TypeAlias = tuple[str, str | None, str | None, int, tuple[bool, str] | None]
-_Data: TypeAlias = tuple[bytes, int] | bytes | Path | list[str | Board]
+_Data: TypeAlias = tuple[bytes | NDArray[Any], int] | bytes | Path | tuple[str, ...] | list[Board]
 
 @final
 class Board:

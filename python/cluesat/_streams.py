@@ -74,7 +74,7 @@ def check_many(puzzles: Puzzles, **options: Unpack[Options]) -> Batch:
     for chunk in work.run():
         codes += chunk["verdicts"]
         if shape is None:
-            lines += chunk["solutions"].decode().splitlines()
+            lines += chunk["solutions"]
         else:
             start, filled = filled, filled + len(chunk["solutions"])
             cells[start:filled] = chunk["solutions"]

@@ -17,6 +17,7 @@ pub enum Field {
     Board(Board),
     Boards(Vec<Board>),
     Bytes(Vec<u8>),
+    Lines(Lines),
     Clauses(Vec<Vec<i32>>),
     Formula(Encoded),
 }
@@ -70,6 +71,19 @@ impl Fields {
         let dict = PyDict::new(py);
         self.fields.into_iter().try_for_each(|(key, field)| dict.set_item(key, field))?;
         Ok(dict)
+    }
+}
+
+/// Text that becomes a list with a string for each line.
+pub struct Lines(pub String);
+
+impl<'py> IntoPyObject<'py> for Lines {
+    type Target = PyList;
+    type Output = Bound<'py, PyList>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        PyList::new(py, Vec::from_iter(self.0.split_terminator('\n')))
     }
 }
 

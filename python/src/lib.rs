@@ -1,13 +1,14 @@
 //! The native half of the Python package: it converts values and calls the library.
 //!
-//! Whatever can take long is a [`job::Job`], which runs on a thread of its own and never touches
-//! Python. The Python half waits for it in short steps, so Ctrl-C is seen between them.
+//! Whatever can take long is a [`job::Job`], which runs on a thread of its own and runs no Python
+//! code. The Python half waits for it in short steps, so Ctrl-C is seen between them.
 //! `cluesat/_native.pyi` has the types.
 
 mod board;
 mod fields;
 mod formula;
 mod job;
+mod lent;
 mod questions;
 mod reading;
 mod reporter;

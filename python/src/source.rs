@@ -8,10 +8,12 @@ use cluesat::format::{ReadError, Reader, Record};
 use cluesat::jobs::{JobError, Source};
 use cluesat::model::Puzzle;
 use cluesat::store::Stream;
+use pyo3::buffer::Element;
 use pyo3::prelude::*;
-use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::pybacked::PyBackedBytes;
 
 use crate::board::Board;
+use crate::lent::{Cells, Strings};
 use crate::reading::Reading;
 
 /// What messages call some puzzles, how to read them, and the puzzles.
@@ -20,17 +22,13 @@ pub struct Boards(String, Reading, Data);
 
 #[derive(FromPyObject)]
 enum Data {
-    /// The digits of one board after another, and the size of each.
-    Digits(PyBackedBytes, usize),
     Text(PyBackedBytes),
+    Boards(Vec<Py<Board>>),
+    Strings(Strings),
+    Digits(Cells<u8>),
+    /// NumPy's usual integers.
+    Numbers(Cells<i64>),
     File(PathBuf),
-    Items(Vec<Item>),
-}
-
-#[derive(FromPyObject)]
-enum Item {
-    Text(PyBackedStr),
-    Board(Py<Board>),
 }
 
 type Read = Result<Record, ReadError>;
@@ -49,8 +47,6 @@ impl Boards {
     pub fn open(self) -> Result<Opened, JobError> {
         let Self(name, reading, data) = self;
         let (name, options) = (Arc::<str>::from(name), reading.options.clone());
-        let own_name = name.clone();
-        let place = move |index: usize| format!("{own_name}[{index}]");
         let records = match data {
             Data::Text(text) => {
                 Records::Read(Box::new(Reader::new(Cursor::new(text), &name, &options)))
@@ -58,27 +54,35 @@ impl Boards {
             Data::File(path) => {
                 Records::Read(Box::new(Reader::new(Stream::open(&path)?, &name, &options)))
             }
-            Data::Digits(digits, size) => {
-                let rules = reading.rules_at(size);
-                let rules = rules.map_err(|cause| JobError::Unfit(format!("{name}: {cause}")))?;
-                let cells = size * size;
-                numbered(digits.len() / cells, move |index| {
-                    Puzzle::from_givens(&rules, &digits[index * cells..][..cells])
-                        .map(Record::new)
-                        .map_err(|cause| ReadError::new(&place(index), None, cause))
-                })
+            Data::Digits(cells) => of_array(cells, &reading, &name)?,
+            Data::Numbers(cells) => of_array(cells, &reading, &name)?,
+            Data::Boards(boards) => {
+                numbered(boards.len(), move |at| Ok(boards[at].get().0.clone()))
             }
-            Data::Items(items) => {
-                let mut rules = None;
-                numbered(items.len(), move |index| match &items[index] {
-                    Item::Board(board) => Ok(board.get().0.clone()),
-                    Item::Text(text) => (reading.plain(text.as_bytes(), &mut rules))
-                        .map_or_else(|| reading.only(text.as_bytes(), &place(index)), Ok),
+            Data::Strings(strings) => {
+                let (mut rules, name) = (None, name.clone());
+                numbered(strings.count(), move |index| {
+                    let text = strings.get(index).as_bytes();
+                    let plain = reading.plain(text, &mut rules);
+                    plain.map_or_else(|| reading.only(text, &format!("{name}[{index}]")), Ok)
                 })
             }
         };
         Ok(Opened { name, records })
     }
+}
+
+fn of_array<T>(cells: Cells<T>, reading: &Reading, name: &Arc<str>) -> Result<Records, JobError>
+where
+    T: Element + Into<i64> + Send + 'static,
+{
+    let (rules, name) = (reading.rules_at(cells.1), name.clone());
+    let rules = rules.map_err(|cause| JobError::Unfit(format!("{name}: {cause}")))?;
+    Ok(numbered(cells.board_count(), move |index| {
+        let puzzle = |givens| Puzzle::from_givens(&rules, givens).map_err(|it| it.to_string());
+        let record = cells.board(index).and_then(puzzle).map(Record::new);
+        record.map_err(|cause| ReadError::new(&format!("{name}[{index}]"), None, cause))
+    }))
 }
 
 /// The records of a list, whose lines are their places in it.

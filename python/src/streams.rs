@@ -18,7 +18,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::fields::{Field, Fields};
+use crate::fields::{Field, Fields, Lines};
 use crate::reporter::Ending;
 use crate::request::{Call, Named, Proof, unfit};
 
@@ -80,14 +80,15 @@ fn checked(record: &Record, found: &Checked) -> Fields {
 }
 
 /// Sends a result for each chunk. `verdicts` has a byte for each puzzle: its solutions counted to
-/// two, or 3 if time ran out. `solutions` has the digits of each, or if `spelled` a line for each.
+/// two, or 3 if time ran out. `solutions` has the digits of each, or if `spelled` a string for each.
 pub fn check_many(spelled: bool, mut call: Call) -> Ending {
     let settings = call.settings.with_own_budget();
     let answer = |engine: &mut dyn Engine, chunk: Chunk| {
         chunk.error.map_or(Ok(()), Err)?;
         let puzzles = chunk.records.iter().map(|record| &record.puzzle).collect_vec();
         let cells: usize = puzzles.iter().map(|puzzle| puzzle.rules().cell_count() + 1).sum();
-        let (mut verdicts, mut out) = (Vec::new(), Vec::with_capacity(cells));
+        let (mut verdicts, mut out) =
+            (Vec::with_capacity(puzzles.len()), Vec::with_capacity(cells));
         for (record, verdict) in chunk.records.iter().zip(engine.check_batch(&puzzles)) {
             let (verdict, start) = (unless_stopped(verdict)?, out.len());
             verdicts.push(match verdict {
@@ -108,7 +109,8 @@ pub fn check_many(spelled: bool, mut call: Call) -> Ending {
             out.extend(spelled.then_some(b'\n'));
         }
         let fields = Fields::default().with("verdicts", Field::Bytes(verdicts));
-        Ok(fields.with("solutions", Field::Bytes(out)))
+        let lines = |out| Field::Lines(Lines(String::from_utf8(out).expect("symbols are ASCII")));
+        Ok(fields.with("solutions", if spelled { lines(out) } else { Field::Bytes(out) }))
     };
     answer_chunks::<_, _, JobError>(
         &mut call.source()?,

@@ -103,6 +103,8 @@ def test_a_damaged_file_names_the_place():
         (lambda: bool(cluesat.check(DRAFT)), TypeError, "neither"),
         (lambda: cluesat.check_many(ARRAY), ValueError, r"shape \(9, 9\)"),
         (lambda: cluesat.check_many([ARRAY, ARRAY + 1]), ValueError, r"puzzles\[1\].*10"),
+        (lambda: cluesat.check_many([ARRAY, ARRAY * 256]), ValueError, r"\[1\]: \d+ in r1c"),
+        (lambda: cluesat.check_many([ARRAY, -ARRAY]), ValueError, r"\[1\]: -\d in r1c"),
         (lambda: cluesat.check_many([SMALL, "", SMALL]), ValueError, r"puzzles\[1\]"),
         (lambda: cluesat.check_many([SMALL, np.nan]), TypeError, r"puzzles\[1\]"),
         (lambda: cluesat.check_many([SMALL], threads=0), ValueError, "threads"),
@@ -142,6 +144,16 @@ def test_answers_keep_the_alphabet():
     assert puzzle == Puzzle(SMALL) and hash(puzzle) == hash(Puzzle(SMALL))
     assert str(pickle.loads(pickle.dumps(cluesat.solve(puzzle)))) == "DBACCABDADCBBCDA"
     assert cluesat.check_many([puzzle]).solutions.tolist() == ["DBACCABDADCBBCDA"]
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int64", ">i8", "int32", "float32"])
+def test_an_array_is_read_whatever_its_layout(dtype):
+    boards = np.array([ARRAY, ARRAY.T, ARRAY * 0], dtype)
+    solution = cluesat.solve(SEVENTEEN).to_numpy()
+    expected = np.array([solution, solution.T, solution * 0])
+    boards.flags.writeable = False
+    for view in [lambda it: it, lambda it: it[::-2], np.asfortranarray, lambda it: it[:0]]:
+        assert np.array_equal(cluesat.check_many(view(boards)).solutions, view(expected))
 
 
 def test_no_puzzles_give_no_verdicts():
