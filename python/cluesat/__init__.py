@@ -46,6 +46,7 @@ from ._results import (
     Claim,
     Constrained,
     Counterexample,
+    Estimate,
     Explanation,
     Finding,
     Found,
@@ -57,7 +58,19 @@ from ._results import (
     Verification,
 )
 from ._rules import Rules, rule
-from ._searches import census, grids, hunt, merge, minimum, near, pattern, scan, unavoidable, unsat
+from ._searches import (
+    Listing,
+    census,
+    grids,
+    hunt,
+    merge,
+    minimum,
+    near,
+    pattern,
+    scan,
+    unavoidable,
+    unsat,
+)
 from ._streams import audit, canon_each, check_each, check_many, generate, rate_each, read
 from ._work import Results, Stopped
 
@@ -72,11 +85,13 @@ __all__ = [
     "Claim",
     "Constrained",
     "Counterexample",
+    "Estimate",
     "Explanation",
     "Finding",
     "Formula",
     "Found",
     "GridClass",
+    "Listing",
     "Puzzle",
     "Rated",
     "Results",

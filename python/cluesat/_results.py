@@ -97,6 +97,19 @@ class Batch:
         return pd.DataFrame({"verdict": self.verdicts, "solution": solutions})
 
 
+class Estimate(_Result):
+    """The CPU `seconds` that a search should take, with two standard errors to either side.
+
+    `high` is None if a sample did not finish, and `seconds` is then a lower bound.
+    """
+
+    seconds: float
+    low: float
+    high: float | None
+    samples: int
+    method: Literal["grids", "clues"] | None = None
+
+
 class Rated(_Result):
     """Berthier's ratings. Only a unique puzzle has them, and `complete` is False after a cut."""
 

@@ -1,14 +1,28 @@
 """Searches. Each keeps its results in the folder `out`, from which the same call resumes."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from ._inputs import Input, Puzzles, empty, many
 from ._json import picked
 from ._options import CensusOptions, FolderOptions, MergeOptions, PathLike, SearchOptions, only
 from ._questions import proof
-from ._results import Bounds, Found, GridClass, UnavoidableSet
+from ._results import Bounds, Estimate, Found, GridClass, UnavoidableSet
 from ._work import Results, Work
+
+
+class Listing(Results[Found]):
+    """The puzzles of a census or a scan, whose time can be told before it is run."""
+
+    def estimate(self) -> Estimate:
+        """Times random samples of the work, for about ten seconds, and searches nothing.
+
+        It is for the whole search, whatever its shard or its folder holds.
+        """
+        arguments = {**self._work.arguments, "estimate": True}
+        work = dataclasses.replace(self._work, arguments=arguments, has_folder=False)
+        return Estimate._of(work.answer())
 
 
 def _search(kind: str, inputs: list[Input], options: Mapping[str, Any], **arguments: Any) -> Work:
@@ -33,19 +47,23 @@ def census(
     *,
     max_clues: int | None = None,
     symmetry: bool = True,
+    method: Literal["grids", "clues"] | None = None,
+    pool: int | None = None,
     certify: PathLike | None = None,
     drat: bool = False,
     **options: Unpack[CensusOptions],
-) -> Results[Found]:
+) -> Listing:
     """Every class of minimal puzzle of some rules, each as its canonical form.
 
+    The `method` is picked to suit the rules, and `pool` limits the grids that "clues" keeps.
     `certify` is a folder for the proof that none has `max_clues` or fewer.
 
     >>> len(list(census(size=4)))
     36
     """
     asked = {"max_clues": max_clues, "symmetry": symmetry, "certify": proof(certify, drat)}
-    return Results(_search("census", _rules(options), options, **asked), Found._of)
+    work = _search("census", _rules(options), options, method=method, pool=pool, **asked)
+    return Listing(work, Found._of)
 
 
 def scan(
@@ -55,13 +73,13 @@ def scan(
     classes: bool = False,
     symmetry: bool = True,
     **options: Unpack[SearchOptions],
-) -> Results[Found]:
+) -> Listing:
     """Every minimal puzzle of a grid or of several, or with `classes` one of each class.
 
     A unique puzzle stands for its solution.
     """
     asked = {"max_clues": max_clues, "classes": classes, "symmetry": symmetry}
-    return Results(_search("scan", _starts(grids, None, options), options, **asked), Found._of)
+    return Listing(_search("scan", _starts(grids, None, options), options, **asked), Found._of)
 
 
 def minimum(

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use cluesat::format::Alphabet;
 use cluesat::jobs::{
-    Census, Grids, Hunt, Inputs, JobError, Merge, Minimum, Near, Pattern, ResultRow, Scan, Search,
-    Shard, Storage, Unavoidable, Unsat,
+    Census, CensusMethod, Estimate, Grids, Hunt, Inputs, JobError, Merge, Minimum, Near, Pattern,
+    ResultRow, Scan, Search, Shard, Storage, Unavoidable, Unsat,
 };
 use cluesat::model::Puzzle;
 use cluesat::search::hunt::Goal;
@@ -27,13 +27,16 @@ pub struct Searching {
     max_formulas: Option<usize>,
     #[serde(default)]
     stats: bool,
+    /// Whether a census or a scan is only sampled for its time.
+    #[serde(default)]
+    estimate: bool,
 }
 
 /// Rules come as an empty board. Known puzzles are the second input.
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Kind {
-    Census { max_clues: Option<usize>, symmetry: bool, certify: Option<Proof> },
+    Census(CensusRequest),
     Scan { max_clues: Option<usize>, classes: bool, symmetry: bool },
     Minimum { symmetry: bool, certify: Option<Proof> },
     Hunt { has_starts: bool, most: bool, hardest: bool, target: Option<usize>, count: NonZeroUsize },
@@ -45,6 +48,15 @@ enum Kind {
     Merge { shards: Vec<PathBuf> },
 }
 
+#[derive(Clone, Deserialize)]
+struct CensusRequest {
+    max_clues: Option<usize>,
+    symmetry: bool,
+    method: Option<Named<CensusMethod>>,
+    pool: Option<usize>,
+    certify: Option<Proof>,
+}
+
 impl Searching {
     pub fn run(self, mut call: Call) -> Ending {
         let (mut storage, call) = (Storage::default(), &mut call);
@@ -52,15 +64,24 @@ impl Searching {
         storage.shard = self.shard.map(|shard| shard.0).unwrap_or_default();
         storage.max_formulas = self.max_formulas.unwrap_or(storage.max_formulas);
         match self.kind {
-            Kind::Census { max_clues, symmetry, certify } => {
+            Kind::Census(CensusRequest { max_clues, symmetry, method, pool, certify }) => {
                 let mut census = Census::new(call.record()?.puzzle.rules());
                 (census.max_clues, census.symmetry) = (max_clues, symmetry);
                 census.certify = certify.map(Into::into);
+                (census.method, census.pool) = (method.map(|named| named.0), pool);
+                if self.estimate {
+                    let method = census.method_for(call.settings, &storage)?;
+                    census.method = Some(method);
+                    return estimated(&census.estimate(call.settings)?, Some(method), call);
+                }
                 run(&census, &storage, call)
             }
             Kind::Scan { max_clues, classes, symmetry } => {
                 let mut scan = Scan::new(inputs(call)?);
                 (scan.max_clues, scan.classes, scan.symmetry) = (max_clues, classes, symmetry);
+                if self.estimate {
+                    return estimated(&scan.estimate(call.settings)?, None, call);
+                }
                 run(&scan, &storage, call)
             }
             Kind::Minimum { symmetry, certify } => {
@@ -112,6 +133,12 @@ fn run(search: &impl Search, storage: &Storage, call: &Call) -> Ending {
     let observer =
         &mut call.reporter.observer(|row: ResultRow, alphabet| vec![fields(&row, alphabet)]);
     Ok(search.run_rows(call.settings, storage, observer)?.as_json().clone())
+}
+
+fn estimated(estimate: &Estimate, method: Option<CensusMethod>, call: &Call) -> Ending {
+    let fields = Fields::default().json("seconds", estimate.seconds).json("low", estimate.low);
+    let fields = fields.json("high", estimate.high).json("samples", estimate.samples);
+    call.reporter.answer(fields.json("method", method.map(CensusMethod::name)))
 }
 
 fn fields(row: &ResultRow, alphabet: Alphabet) -> Fields {

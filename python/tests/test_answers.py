@@ -109,6 +109,10 @@ def test_generate():
     [
         (lambda: cluesat.census(size=4), "census --size 4"),
         (lambda: cluesat.census(size=4, variant="x"), "census --size 4 --variant x"),
+        (
+            lambda: cluesat.census(size=4, max_clues=4, method="clues", pool=0),
+            "census --size 4 --max-clues 4 --method clues --pool 0",
+        ),
         (lambda: cluesat.scan(GRID, max_clues=4), f"scan --max-clues 4 {GRID}"),
         (lambda: cluesat.scan(GRID, classes=True), f"scan --classes {GRID}"),
         (lambda: cluesat.minimum(GRID), f"minimum {GRID}"),
@@ -124,6 +128,16 @@ def test_searches(search, words):
     assert_same(results, "search", *words.split())
     [theirs] = printed("search", *words.split(), kind="summary")
     assert results.summary == {"type": "summary", **theirs}
+
+
+def test_an_estimate_searches_nothing():
+    census = cluesat.census(size=4, max_clues=4, method="clues", out="four")
+    for search, method in [(census, "clues"), (cluesat.scan(GRID, max_clues=4), None)]:
+        estimate = search.estimate()
+        assert estimate.low <= estimate.seconds <= estimate.high
+        assert estimate.method == method and estimate.samples > 1
+    assert not Path("four").exists()
+    assert len(list(census)) == 13
 
 
 def test_grids_and_shards():
