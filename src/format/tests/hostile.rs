@@ -144,3 +144,9 @@ fn a_dot_before_an_accented_word_is_no_item_of_iss() {
     assert_reads(format!(".Élite\n{PUZZLE}"), &[PUZZLE]);
     assert!(crate::format::read_rules(".Élite".as_bytes(), "rules").is_err());
 }
+
+#[test]
+fn a_tilde_after_a_puzzle_is_no_item_of_iss() {
+    assert_eq!(only(format!("{SMALL} # ~tom")).name.as_deref(), Some("~tom"));
+    assert_reads(format!("{SMALL} ~7.2"), &[SMALL]);
+}

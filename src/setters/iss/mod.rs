@@ -27,8 +27,9 @@ pub fn claims(text: &str) -> bool {
     // No row of a board has a tilde, or a word with a capital and small letters.
     let name = items.split(['~', '.', '\n']).next().unwrap_or_default().trim_end();
     let is_word = name.len() > 4 && matches!(name.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', ..]);
-    let mut arguments = items.split('~').skip(1);
-    let has_arguments = arguments.next().is_some_and(|first| first.contains(char::is_alphanumeric));
+    let first =
+        items[name.len()..].trim_start().strip_prefix('~').and_then(|it| it.split('~').next());
+    let has_arguments = first.is_some_and(|first| first.contains(char::is_alphanumeric));
     name.bytes().all(|byte| byte.is_ascii_alphabetic()) && (is_word || has_arguments)
 }
 
