@@ -17,8 +17,8 @@ MEMORY_CAP = 2 << 30
 READ_PUZZLES = 200_000
 
 
-def reading(cluesat: str, puzzles: list[str], folder: Path) -> None:
-    """Converts the same puzzles from each format to lines, and checks the lines."""
+def reading(builds: list[str], puzzles: list[str], repeats: int, folder: Path) -> None:
+    """Has each build in turn convert the same puzzles from each format, and checks the lines."""
     grid = "123456789456789123789123456231564897564897231897231564312645978645978312978312645"
 
     def rows(puzzle: str) -> list[str]:
@@ -34,11 +34,15 @@ def reading(cluesat: str, puzzles: list[str], folder: Path) -> None:
     for name, (header, spell) in formats.items():
         source, output = folder / "set", folder / "set.out"
         source.write_text(header + "".join(spell(puzzle) + "\n" for puzzle in puzzles))
-        timing = common.run([cluesat, "convert", "--threads", "1", str(source)], output)
-        if output.read_text().split() != puzzles:
-            sys.exit(f"{name} did not read back")
-        table.append([name, f"{len(puzzles) / timing.cpu:,.0f}"])
-    common.print_table(["format", "puzzles a CPU second"], table)
+        rates = dict.fromkeys(builds, 0.0)
+        for build in builds * repeats:
+            timing = common.run([build, "convert", "--threads", "1", str(source)], output)
+            if output.read_text().split() != puzzles:
+                sys.exit(f"{name} did not read back")
+            rates[build] = max(rates[build], len(puzzles) / timing.cpu)
+        table.append([name, *(f"{rate:,.0f}" for rate in rates.values())])
+    print("Puzzles a CPU second, in the quickest run:\n")
+    common.print_table(["format", *(Path(build).name for build in builds)], table)
 
 
 def auditing(cluesat: str, sources: list[Path], ignore: str | None, folder: Path) -> None:
@@ -106,13 +110,15 @@ def main() -> None:
     parser.add_argument("job", choices=["read", "audit", "refuse"])
     parser.add_argument("--counts", type=int, nargs="+", default=[1_000_000, 10_000_000])
     parser.add_argument("--ignore", help="the findings that the audit does not look for")
+    parser.add_argument("--beside", nargs="+", default=[], help="other builds that also read")
     arguments = parser.parse_args()
     rng = random.Random(arguments.seed)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         if arguments.job == "read":
             puzzles = common.read_puzzles(arguments.corpus / "17clue.txt")
-            reading(arguments.cluesat, rng.choices(puzzles, k=READ_PUZZLES), folder)
+            builds = [arguments.cluesat, *arguments.beside]
+            reading(builds, rng.choices(puzzles, k=READ_PUZZLES), arguments.repeats, folder)
         elif arguments.job == "audit":
             sources = {folder / str(count): count for count in arguments.counts}
             for source, count in sources.items():
