@@ -25,6 +25,8 @@ const BATCH_ROUNDS: u64 = 1024;
 /// The rounds that a small board first gets alone. This covers all that 32 lanes can have done
 /// for it in a batch, so its solutions are the same whether or not the batch gave it up.
 const SOLO_ROUNDS: u64 = 2 * 32 * BATCH_ROUNDS;
+/// The guesses that learning gets before those, in a count.
+const FIRST_LESSON: u64 = 1024;
 /// The rounds that a large board gets in the lanes.
 const LARGE_ROUNDS: u64 = 256;
 /// A guess of the learning solver costs about as much as this many rounds.
@@ -107,6 +109,20 @@ impl Solvers {
             }
             rounds = rounds.saturating_mul(4);
         }
+    }
+
+    /// [`Self::persist`] for a count that a batch gave up. A small board most likely has such a hidden
+    /// contradiction, and any solutions will do, so learning gets a short turn first.
+    pub(super) fn persist_in_counting(
+        &mut self,
+        meter: &mut Meter,
+        mut ask: impl FnMut(&mut dyn Search, &mut Meter) -> Result<(), Stopped>,
+    ) -> Result<(), Stopped> {
+        meter.set_patience(FIRST_LESSON);
+        if self.is_small() && self.lanes.is_some() && ask(self.general.as_mut(), meter).is_ok() {
+            return Ok(());
+        }
+        self.persist(meter, ask)
     }
 
     /// Up to `N` solutions other than the guide, from bitboards if the question is easy.
