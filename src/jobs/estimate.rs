@@ -54,7 +54,7 @@ impl Estimate {
     }
 
     /// The mean of the samples that `draw` fills in, each under a budget of its own. If the job's
-    /// budget ends first, the samples so far are used.
+    /// budget ends first there is none, as the sample that it cuts is likely a long one.
     pub(super) fn sample(
         settings: &Settings,
         mut draw: impl FnMut(&mut ChaCha8Rng, &Budget, &mut Sample) -> Result<(), EngineError>,
@@ -70,15 +70,12 @@ impl Estimate {
         while !is_cut && !is_enough(&times) {
             let (mut sample, own) = (Sample::default(), CpuClock::start());
             match draw(&mut rng, &settings.budget.child(Some(PATIENCE)), &mut sample) {
-                _ if settings.budget.is_spent() => break,
+                _ if settings.budget.is_spent() => return Err(JobError::Stopped(None)),
                 Ok(()) => {}
                 Err(EngineError::Stopped) => is_cut = true,
                 Err(error) => return Err(error.into()),
             }
             times.push(if is_cut { sample.seconds.max(own.seconds()) } else { sample.seconds });
-        }
-        if times.len() < 2 && !is_cut {
-            return Err(JobError::Stopped(None));
         }
         let (mean, error) = mean_and_error(&times);
         let spread = (2.0 * error).exp();

@@ -51,6 +51,8 @@ fn the_shard_of_a_puzzle_finds_its_class() {
     assert!(run.summary()["shard"].is_string());
     assert!(run.results().iter().any(|row| row["puzzle"] == form.trim()));
     census(&format!("--size 4 --max-clues 3 --shard-of {puzzle}")).exits(2).says("too many clues");
+    census("--size 4 --shard-of 1234............").exits(2).says("not unique");
+    census("--size 4 --shard-of 1234341221434321").exits(2).says("not minimal");
     census("--size 4 --shard-of 12").exits(2).says("--shard-of");
 }
 

@@ -87,7 +87,10 @@ where
                 }
             }
         }
-        let teams = || self.sharing.teams(&self.grids, &self.settings.budget);
+        // Shards that each take some parts of every grid would all repeat a team's whole scan.
+        let is_dealt = self.left.iter().any(|(subject, _)| subject.is_shared);
+        let grids = if is_dealt { &[] } else { &self.grids[..] };
+        let teams = || self.sharing.teams(grids, &self.settings.budget);
         self.teams = self.pool.install(teams)?.into();
         self.teams.iter().flat_map(Team::places).for_each(|at| self.left[at].1 = State::Waiting);
         Ok(())

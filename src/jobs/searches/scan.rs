@@ -39,7 +39,7 @@ impl Scan {
     /// Samples the work, for some seconds, to tell how long all of it would take.
     ///
     /// # Errors
-    /// If an input is no grid, an engine fails, or the budget ends before there are two samples.
+    /// If an input is no grid, an engine fails, or the budget runs out.
     pub fn estimate(&self, settings: &Settings) -> Result<Estimate, JobError> {
         let grids = self.grids.grids(settings)?;
         grids.faults.first().map_or(Ok(()), |fault| Err(JobError::unfit(fault)))?;

@@ -78,8 +78,7 @@ impl<'a> ByClues<'a> {
     /// The smallest shard that is sure to find the class of a minimal puzzle.
     pub(super) fn shard_of(&self, puzzle: &Puzzle, budget: &Budget) -> Result<Shard, JobError> {
         let parts = self.sets.parts(budget)?;
-        let outside =
-            || JobError::unfit("the puzzle has too many clues, or too few digits, for this census");
+        let outside = || JobError::unfit("the puzzle has too many clues for this census");
         let part = self.sets.part_of(&parts, puzzle).ok_or_else(outside)?;
         Ok(Shard::of_one_piece(part as u64, parts.len() as u64))
     }

@@ -11,6 +11,7 @@ use self::by_grids::ByGrids;
 pub use self::method::CensusMethod;
 use super::{Search, certified, in_one_piece};
 use crate::certificate::Certifier;
+use crate::engine::Verdict;
 use crate::jobs::certify::in_time;
 use crate::jobs::run::{Identity, Run};
 use crate::jobs::{
@@ -20,6 +21,7 @@ use crate::jobs::{
 use crate::model::{Grid, Puzzle, Rules, Stopped};
 use crate::search::clue_sets::ClueSets;
 use crate::search::grids::GridClasses;
+use crate::search::minimal::redundant_clues;
 use crate::search::scan::Scan;
 use crate::symmetry::{Canonical, Group};
 
@@ -52,7 +54,7 @@ impl Census {
     /// Samples the work, for some seconds, to tell how long all of it would take.
     ///
     /// # Errors
-    /// If the request is unfit, an engine fails, or the budget ends before there are two samples.
+    /// If the request is unfit, an engine fails, or the budget runs out.
     pub fn estimate(&self, settings: &Settings) -> Result<Estimate, JobError> {
         let (group, budget) = (Group::of(&self.rules), &settings.budget);
         match self.method_for(settings, &Storage::default())? {
@@ -71,6 +73,13 @@ impl Census {
             return Err(JobError::unfit(
                 "the puzzle must have givens, and the rules of the census",
             ));
+        }
+        let mut engine = settings.build_engine()?;
+        let Verdict::Unique(solution) = engine.check(puzzle)? else {
+            return Err(JobError::unfit("the puzzle is not unique, so no census has it"));
+        };
+        if !redundant_clues(engine.as_mut(), puzzle, &solution)?.is_empty() {
+            return Err(JobError::unfit("the puzzle is not minimal, so no census has it"));
         }
         let (group, budget) = (Group::of(&self.rules), &settings.budget);
         ByClues::new(self, &group, budget)?.shard_of(puzzle, budget)

@@ -9,6 +9,7 @@ mod tests;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -27,6 +28,8 @@ use crate::symmetry::{Group, Symmetry};
 const FEWEST_SIBLINGS: usize = 3;
 /// The most grids of a team. More would gain little, and a run that is killed loses its teams.
 const TEAM: usize = 64;
+/// Siblings keep nothing until all are done, so a run with less time than this might never advance.
+const TEAM_TIME: Duration = Duration::from_secs(20);
 
 /// Makes an engine for one thread.
 pub(crate) type NewEngine<'a> = &'a (dyn Fn() -> Result<Box<dyn Engine>, EngineError> + Sync);
@@ -111,7 +114,8 @@ impl Sharing {
             let fits = |grid: &Grid| grid.rules().size() == size && self.serves(grid.rules());
             grids.iter().positions(fits).collect_vec()
         };
-        let mut teams = siblings(grids, &of_size(9), budget)?;
+        let has_time = budget.remaining().is_none_or(|left| left >= TEAM_TIME);
+        let mut teams = if has_time { siblings(grids, &of_size(9), budget)? } else { Vec::new() };
         teams.extend(of_size(8).chunks(TEAM).map(|places| Team::Stacks(places.to_vec())));
         teams.sort_by_cached_key(|team| team.places()[0]);
         Ok(teams)
