@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use itertools::Either;
 use num_bigint::BigUint;
 
-use super::scans::Subject;
+use super::scanner::Subject;
 use crate::engine::{EngineError, EngineKind, EngineOptions};
 use crate::jobs::Shard;
 use crate::model::{Budget, Grid, Puzzle};

@@ -14,6 +14,7 @@ mod pattern;
 mod prepare;
 mod scan;
 mod scan_time;
+mod scanner;
 mod scans;
 mod unavoidable;
 mod unsat;

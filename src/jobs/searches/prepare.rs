@@ -10,11 +10,12 @@ use itertools::Itertools;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::scans::{Scanner, Subject};
+use super::scanner::{Scanner, Subject};
 use crate::engine::EngineError;
 use crate::jobs::{JobError, Settings};
 use crate::model::Grid;
-use crate::search::scan::sharing::{Settled, Sharing, Team};
+use crate::search::scan::settled::Settled;
+use crate::search::scan::sharing::{Sharing, Team};
 use crate::search::scan::{Scan, ScanStats};
 
 /// Grids that can share work are sought among this many.

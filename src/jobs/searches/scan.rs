@@ -5,7 +5,8 @@ use rand::seq::IteratorRandom;
 
 use super::inputs::Item;
 use super::scan_time::{Window, estimate_scans};
-use super::scans::{Scanner, Subject, automorphisms, scan_all};
+use super::scanner::{Scanner, Subject};
+use super::scans::{automorphisms, scan_all};
 use super::{Inputs, Search};
 use crate::engine::EngineError;
 use crate::jobs::run::{Harvest, Identity};

@@ -5,7 +5,8 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::prepare::{State, WINDOW, prepare};
-use super::scans::{Scanner, Subject, run_stretch};
+use super::scanner::{Scanner, Subject};
+use super::scans::run_stretch;
 use crate::engine::EngineError;
 use crate::jobs::estimate::{CpuClock, Sample};
 use crate::jobs::run::Harvest;

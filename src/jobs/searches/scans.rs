@@ -6,54 +6,14 @@ use std::sync::Arc;
 use itertools::Either;
 
 use super::prepare::{Batches, Prepared};
+use super::scanner::{Scanner, Subject};
 use crate::engine::{Engine, EngineError};
 use crate::jobs::run::{Harvest, Run, Tally, Task};
-use crate::jobs::{JobError, ResultRow, Settings};
-use crate::model::{Budget, Cell, Grid, Puzzle};
+use crate::jobs::{JobError, Settings};
+use crate::model::{Budget, Cell, Grid};
 use crate::search::scan::sharing::Sharing;
-use crate::search::scan::{Frontier, ScanOptions, ScanStats};
+use crate::search::scan::{Frontier, ScanStats};
 use crate::symmetry::Group;
-
-/// A grid to scan.
-pub struct Subject<T> {
-    /// Its place in the search. The third number of a task's id is the part.
-    pub id: [u64; 2],
-    /// The shares of the search that are done before and after it.
-    pub span: (f64, f64),
-    /// Whether its parts are dealt among the shards. Otherwise it is all this shard's.
-    pub is_shared: bool,
-    pub grid: Grid,
-    pub about: T,
-}
-
-impl<T> Subject<T> {
-    /// A grid that is no part of a run.
-    pub fn alone(grid: Grid, about: T) -> Self {
-        Self { id: [0; 2], span: (0.0, 1.0), is_shared: false, grid, about }
-    }
-}
-
-/// What a search makes of its scans.
-pub trait Scanner: Sync {
-    type About: Send + Sync;
-
-    /// The bound that the options of every grid have.
-    fn max_clues(&self) -> Option<usize>;
-
-    /// Called before a grid's scan is set up, and so before any of its rows.
-    fn options(&self, subject: &mut Subject<Self::About>) -> Result<ScanOptions, EngineError>;
-
-    /// Adds a grid's own figures, in just one task of one shard.
-    fn count(&self, subject: &Subject<Self::About>, harvest: &mut Harvest);
-
-    /// The rows for a puzzle that the scan has found.
-    fn rows(
-        &self,
-        subject: &Subject<Self::About>,
-        puzzle: Puzzle,
-        harvest: &mut Harvest,
-    ) -> Result<Vec<ResultRow>, EngineError>;
-}
 
 /// Scans every grid on all cores. The grids must come in ascending order of id.
 pub fn scan_all<S: Scanner>(

@@ -1,13 +1,11 @@
 //! Lists the solutions of puzzles that have few, and cuts up those that have many.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::GridClasses;
-use super::catalogue::Catalogue;
 use crate::engine::{Engine, EngineError, EngineOptions};
 use crate::model::{Budget, Grid, Puzzle, Stopped};
 use crate::symmetry::Group;
@@ -39,11 +37,6 @@ impl Lister {
         EngineOptions::default().build(budget).map(Self).map_err(|_| Stopped)
     }
 
-    /// One that looks the solutions up.
-    fn of(catalogue: &Arc<Catalogue>) -> Self {
-        Self(Box::new(catalogue.clone()))
-    }
-
     /// Every solution in ascending order, unless there are more than `most`.
     pub(crate) fn list(
         &mut self,
@@ -64,8 +57,7 @@ pub(super) struct Sifter<'a> {
 
 impl<'a> Sifter<'a> {
     pub(super) fn new(classes: &'a GridClasses, budget: &'a Budget) -> Result<Self, Stopped> {
-        let lister = classes.catalogue.as_ref().map(Lister::of);
-        let lister = lister.map_or_else(|| Lister::new(budget), Ok)?;
+        let lister = Lister(classes.engine(budget)?);
         Ok(Self { group: &classes.group, budget, lister })
     }
 

@@ -34,6 +34,7 @@ use num_bigint::BigUint;
 use self::catalogue::Catalogue;
 use self::fill::{FillHalt, Filler};
 use self::listing::Sifter;
+use crate::engine::{Engine, EngineOptions};
 use crate::model::{Budget, Cell, Digit, Grid, Rules, Stopped};
 use crate::symmetry::{Count, Group, Subgroup};
 
@@ -172,6 +173,14 @@ impl GridClasses {
         FillHalt::outcome(filler.extend(start, rules.cell_count(), &mut |digits, automorphisms| {
             report(Grid::from_valid(rules, digits), automorphisms.expect("a full grid is tested"))
         }))
+    }
+
+    /// The quickest engine for the rules.
+    fn engine(&self, budget: &Budget) -> Result<Box<dyn Engine>, Stopped> {
+        match &self.catalogue {
+            Some(catalogue) => Ok(Box::new(catalogue.clone())),
+            None => EngineOptions::default().build(budget).map_err(|_| Stopped),
+        }
     }
 
     /// A single part. Under regions alone, every canonical grid starts with the digits in order.

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::GridClasses;
-use crate::engine::{Engine, EngineError, EngineOptions};
+use crate::engine::{Engine, EngineError};
 use crate::model::{Budget, Clue, Grid, Puzzle, Stopped};
 use crate::search::with;
 
@@ -23,10 +23,7 @@ impl GridClasses {
         rng: &mut ChaCha8Rng,
         budget: &Budget,
     ) -> Result<Option<(Grid, f64)>, EngineError> {
-        let mut engine = match &self.catalogue {
-            Some(catalogue) => Box::new(catalogue.clone()),
-            None => EngineOptions::default().build(budget)?,
-        };
+        let mut engine = self.engine(budget)?;
         let rules = self.group.rules();
         let symmetries = match self.floors {
             Some(_) => self.group.order().0,

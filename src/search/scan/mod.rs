@@ -32,6 +32,7 @@ pub(crate) mod judge;
 pub(crate) mod lanes;
 mod plan;
 mod quota;
+pub(crate) mod settled;
 pub(crate) mod sharing;
 mod split;
 mod stacks;

@@ -1,20 +1,30 @@
 //! Deals the clues of a shared pair to the siblings whose sockets leave hope.
 
 use super::Pass;
-use super::siblings::Sibling;
+use super::layout::MINI_ROWS;
 use super::sieve::{Sieve, Unhit};
-use super::tables::Open;
+use super::tables::{Open, Tables};
 use super::third::Third;
 use crate::engine::Engine;
-use crate::model::Budget;
+use crate::model::{Budget, Grid};
 use crate::search::scan::ScanHalt;
 use crate::search::scan::base::Rest;
 use crate::search::scan::family::bits;
+use crate::search::scan::judge::CellBits;
 use crate::search::scan::lanes::SetLanes;
-use crate::search::scan::sharing::Settled;
+use crate::search::scan::settled::Settled;
 
 /// A sibling takes this many choices at a time, while its tables are in the cache.
 const QUEUE: usize = 1 << 12;
+
+/// What the shared pass needs to know of one grid.
+pub(in crate::search::scan) struct Sibling<'a> {
+    pub(super) grid: &'a Grid,
+    /// The mini-rows of its first band, as the sieve numbers them.
+    pub(super) numbers: [usize; MINI_ROWS],
+    pub(super) pool: Vec<CellBits>,
+    pub(super) tables: Box<Tables>,
+}
 
 pub(super) struct Dealer<'a, L> {
     lanes: L,

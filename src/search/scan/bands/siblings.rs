@@ -8,7 +8,7 @@
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashSet;
 
-use super::dealer::Dealer;
+use super::dealer::{Dealer, Sibling};
 use super::effort::{Effort, shared_sizes, tree_size};
 use super::layout::{self, MINI_ROWS, PAIR_CELLS, Split};
 use super::sieve::{SocketSets, socket_of};
@@ -20,10 +20,9 @@ use crate::search::scan::ScanHalt;
 use crate::search::scan::base::Base;
 use crate::search::scan::family::bits;
 use crate::search::scan::harvest::Harvest;
-use crate::search::scan::judge::CellBits;
 use crate::search::scan::lanes::SetLanes;
 use crate::search::scan::quota::Quota;
-use crate::search::scan::sharing::Settled;
+use crate::search::scan::settled::Settled;
 
 /// The shared pass is cut into about this many branches, which are dealt among its parts.
 const BRANCHES: usize = 128;
@@ -56,15 +55,6 @@ pub(in crate::search::scan) struct Siblings<'a> {
     /// The shared pass. Its tables are empty.
     pub(super) pass: Pass,
     pub(super) sockets: SocketSets,
-}
-
-/// What the shared pass needs to know of one grid.
-pub(in crate::search::scan) struct Sibling<'a> {
-    pub(super) grid: &'a Grid,
-    /// The mini-rows of its first band, as the sieve numbers them.
-    pub(super) numbers: [usize; MINI_ROWS],
-    pub(super) pool: Vec<CellBits>,
-    pub(super) tables: Box<Tables>,
 }
 
 impl<'a> Siblings<'a> {

@@ -8,19 +8,19 @@ mod tests;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::ScanHalt;
 use super::bands::siblings::Siblings;
-use super::judge::{CellBits, Judge};
+use super::judge::Judge;
 use super::lanes::with_lanes;
+use super::settled::Settled;
 use super::stacks::Stacks;
-use super::{ScanHalt, ScanStats};
 use crate::engine::{Engine, EngineError};
-use crate::model::{Budget, Grid, Puzzle, Rules, Stopped};
+use crate::model::{Budget, Grid, Rules, Stopped};
 use crate::simd::Level;
 use crate::symmetry::{Group, Symmetry};
 
@@ -33,36 +33,6 @@ const TEAM_TIME: Duration = Duration::from_secs(20);
 
 /// Makes an engine for one thread.
 pub(crate) type NewEngine<'a> = &'a (dyn Fn() -> Result<Box<dyn Engine>, EngineError> + Sync);
-
-/// Every minimal puzzle of a grid within the bound.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Settled {
-    /// In any order, and some perhaps twice.
-    pub puzzles: Vec<Puzzle>,
-    pub stats: ScanStats,
-}
-
-impl Settled {
-    /// Adds the puzzles that `search` shows to a judge.
-    pub(super) fn add(
-        &mut self,
-        grid: &Grid,
-        pool: &[CellBits],
-        engine: &mut dyn Engine,
-        budget: &Budget,
-        search: impl FnOnce(&mut Judge) -> Result<(), ScanHalt>,
-    ) -> Result<(), ScanHalt> {
-        budget.check()?;
-        let found = &mut |puzzle| {
-            self.puzzles.push(puzzle);
-            ControlFlow::Continue(())
-        };
-        let judge = &mut Judge::new(grid, pool, engine, budget, found);
-        search(judge)?;
-        self.stats += judge.stats;
-        Ok(())
-    }
-}
 
 /// Grids that are scanned together, by their places in a list.
 #[derive(Debug)]

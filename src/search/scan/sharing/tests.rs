@@ -1,8 +1,10 @@
+use std::ops::ControlFlow;
+
 use rand::seq::IteratorRandom;
 
 use super::*;
 use crate::engine::EngineKind;
-use crate::model::{BoxShape, RulesSpec, Variant};
+use crate::model::{BoxShape, Puzzle, RulesSpec, Variant};
 use crate::search::scan::each_puzzle;
 use crate::testing;
 
