@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, Literal, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ._inputs import Input, Puzzles, empty, many
 from ._json import dumps, names
@@ -68,19 +67,19 @@ def check_many(puzzles: Puzzles, **options: Unpack[Options]) -> Batch:
     work = _each(puzzles, options, "check_many")
     shape = work.inputs[0].shape
     work.arguments = {"spelled": shape is None}
-    codes, lines = bytearray(), []
-    solutions: NDArray[Any] = np.empty(shape or 0, np.uint8)
-    cells, filled = solutions.reshape(-1).data, 0
+    codes, cells, lines = bytearray(), bytearray(), []
     for chunk in work.run():
         codes += chunk["verdicts"]
         if shape is None:
             lines += chunk["solutions"]
         else:
-            start, filled = filled, filled + len(chunk["solutions"])
-            cells[start:filled] = chunk["solutions"]
+            cells += chunk["solutions"]
+    # NumPy's own large arrays ask for huge pages, which can take as long to get as the solving.
+    verdicts = np.frombuffer(bytearray(len(codes) * _VERDICTS.itemsize), _VERDICTS.dtype)
+    _VERDICTS.take(np.frombuffer(codes, np.uint8), out=verdicts, mode="clip")
     if shape is None:
-        solutions = np.fromiter(lines, object, len(lines))
-    return Batch(_VERDICTS.take(np.frombuffer(codes, np.uint8)), solutions)
+        return Batch(verdicts, np.fromiter(lines, object, len(lines)))
+    return Batch(verdicts, np.frombuffer(cells, np.uint8).reshape(shape))
 
 
 def check_each(
