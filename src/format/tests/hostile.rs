@@ -150,3 +150,10 @@ fn a_tilde_after_a_puzzle_is_no_item_of_iss() {
     assert_eq!(only(format!("{SMALL} # ~tom")).name.as_deref(), Some("~tom"));
     assert_reads(format!("{SMALL} ~7.2"), &[SMALL]);
 }
+
+#[test]
+fn text_of_iss_may_start_with_an_item_that_has_no_arguments() {
+    let error =
+        crate::format::read_rules(".Or.~R1C2_1.~R1C1_1.End".as_bytes(), "rules").unwrap_err();
+    assert!(error.to_string().contains("is not supported"), "{error}");
+}

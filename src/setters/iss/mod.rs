@@ -27,9 +27,12 @@ pub fn claims(text: &str) -> bool {
     // No row of a board has a tilde, or a word with a capital and small letters.
     let name = items.split(['~', '.', '\n']).next().unwrap_or_default().trim_end();
     let is_word = name.len() > 4 && matches!(name.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', ..]);
-    let first =
-        items[name.len()..].trim_start().strip_prefix('~').and_then(|it| it.split('~').next());
-    let has_arguments = first.is_some_and(|first| first.contains(char::is_alphanumeric));
+    // Items such as `Or` have no arguments, so those of the next one count.
+    let is_bare = |item: &&str| matches!(item.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', rest @ ..] if rest.iter().all(u8::is_ascii_alphabetic));
+    let mut fields = items.split('.').find(|item| !is_bare(item)).unwrap_or_default().split('~');
+    let has_arguments =
+        fields.next().is_some_and(|name| name.trim().chars().all(char::is_alphabetic))
+            && fields.next().is_some_and(|first| first.contains(char::is_alphanumeric));
     name.bytes().all(|byte| byte.is_ascii_alphabetic()) && (is_word || has_arguments)
 }
 
