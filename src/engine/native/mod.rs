@@ -82,7 +82,7 @@ impl Native {
     /// Counts alone what a batch gave up, raising `most` to the most solutions that any solver saw.
     fn count_alone(&mut self, puzzle: &Puzzle, limit: u64, most: &mut u64) -> Result<(), Stopped> {
         let (solvers, meter) = self.solvers(puzzle.rules())?;
-        solvers.persist_in_counting(meter, |solver, meter| {
+        solvers.persist_in_counting(puzzle.clue_count(), meter, |solver, meter| {
             let mut count = 0;
             let start = Start { wants_any_few: limit <= FEW, ..Start::of(puzzle) };
             solver.search(start, meter, &mut |_| {

@@ -111,15 +111,17 @@ impl Solvers {
         }
     }
 
-    /// [`Self::persist`] for a count that a batch gave up. A small board most likely has such a hidden
+    /// [`Self::persist`] for a count that a batch gave up. A sparse board most likely has such a hidden
     /// contradiction, and any solutions will do, so learning gets a short turn first.
     pub(super) fn persist_in_counting(
         &mut self,
+        clues: usize,
         meter: &mut Meter,
         mut ask: impl FnMut(&mut dyn Search, &mut Meter) -> Result<(), Stopped>,
     ) -> Result<(), Stopped> {
         meter.set_patience(FIRST_LESSON);
-        if self.is_small() && self.lanes.is_some() && ask(self.general.as_mut(), meter).is_ok() {
+        let is_sparse = self.is_small() && self.lanes.is_some() && clues < 2 * self.rules.size();
+        if is_sparse && ask(self.general.as_mut(), meter).is_ok() {
             return Ok(());
         }
         self.persist(meter, ask)
