@@ -1,5 +1,6 @@
 """Many puzzles, in the form in which a job takes them."""
 
+import contextlib
 import dataclasses
 import math
 import os
@@ -26,7 +27,7 @@ class Input:
 
     name: str
     said: str
-    data: tuple[bytes | NDArray[Any], int] | bytes | Path | tuple[str, ...] | list[Puzzle]
+    data: tuple[bytes | NDArray[Any], int] | bytes | Path | _native.Strings | list[Puzzle]
     count: int | None = None
     shape: tuple[int, ...] | None = None
     has_puzzles: bool = False
@@ -79,9 +80,9 @@ def many(
         if may_be_one and _is_one_board(array, stated, name):
             return _of_board(board_of(array, said, name), name)
         return _of_array(array, name, said)
-    items = tuple(puzzles if isinstance(puzzles, list) else np.asarray(puzzles).tolist())
-    if set(map(type, items)) <= {str}:
-        return Input(name, said, items, len(items))
+    items = puzzles if isinstance(puzzles, list) else np.asarray(puzzles).tolist()
+    with contextlib.suppress(TypeError):
+        return Input(name, said, _native.Strings(items), len(items))
     boards = (board_of(item, said, f"{name}[{index}]") for index, item in enumerate(items))
     return Input(name, UNSAID, list(map(Puzzle._of, boards)), len(items), has_puzzles=True)
 

@@ -1,12 +1,12 @@
 from pathlib import Path
 from typing import Any, Self, TypeAlias, final
 
-__all__ = ["Board", "Encoded", "Job", "Reading", "Request", "read_rules"]
+__all__ = ["Board", "Encoded", "Job", "Reading", "Request", "Strings", "read_rules"]
 
 from numpy.typing import NDArray
 
 _State: TypeAlias = tuple[str, str | None, str | None, int, tuple[bool, str] | None]
-_Data: TypeAlias = tuple[bytes | NDArray[Any], int] | bytes | Path | tuple[str, ...] | list[Board]
+_Data: TypeAlias = tuple[bytes | NDArray[Any], int] | bytes | Path | Strings | list[Board]
 
 @final
 class Board:
@@ -42,6 +42,11 @@ class Reading:
     def empty(self) -> Board: ...
     def text(self, text: bytes, name: str) -> Board: ...
     def digits(self, digits: bytes) -> Board: ...
+
+@final
+class Strings:
+    def __new__(cls, texts: list[str]) -> Self: ...
+    def __reduce__(self) -> tuple[type[Self], tuple[list[str]]]: ...
 
 @final
 class Encoded:

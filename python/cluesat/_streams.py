@@ -1,11 +1,15 @@
 """Work on many puzzles, on all cores and in order."""
 
+import functools
+import itertools
 import json
-from collections.abc import Iterable, Mapping
+import operator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._inputs import Input, Puzzles, empty, many
 from ._json import dumps, names
@@ -67,19 +71,23 @@ def check_many(puzzles: Puzzles, **options: Unpack[Options]) -> Batch:
     work = _each(puzzles, options, "check_many")
     shape = work.inputs[0].shape
     work.arguments = {"spelled": shape is None}
-    codes, cells, lines = bytearray(), bytearray(), []
-    for chunk in work.run():
-        codes += chunk["verdicts"]
-        if shape is None:
-            lines += chunk["solutions"]
-        else:
-            cells += chunk["solutions"]
+    codes = bytearray()
+
+    def solutions() -> Iterator[Any]:
+        for chunk in work.run():
+            codes.extend(chunk["verdicts"])
+            yield chunk["solutions"]
+
+    found: NDArray[Any]
+    if shape is None:
+        found = np.fromiter(itertools.chain.from_iterable(solutions()), object)
+    else:
+        cells = functools.reduce(operator.iadd, solutions(), bytearray())
+        found = np.frombuffer(cells, np.uint8).reshape(shape)
     # NumPy's own large arrays ask for huge pages, which can take as long to get as the solving.
     verdicts = np.frombuffer(bytearray(len(codes) * _VERDICTS.itemsize), _VERDICTS.dtype)
     _VERDICTS.take(np.frombuffer(codes, np.uint8), out=verdicts, mode="clip")
-    if shape is None:
-        return Batch(verdicts, np.fromiter(lines, object, len(lines)))
-    return Batch(verdicts, np.frombuffer(cells, np.uint8).reshape(shape))
+    return Batch(verdicts, found)
 
 
 def check_each(

@@ -74,8 +74,11 @@ impl Fields {
     }
 }
 
-/// Text that becomes a list with a string for each line.
-pub struct Lines(pub String);
+/// Strings end to end, which become a list.
+pub struct Lines {
+    pub text: String,
+    pub ends: Vec<usize>,
+}
 
 impl<'py> IntoPyObject<'py> for Lines {
     type Target = PyList;
@@ -83,7 +86,8 @@ impl<'py> IntoPyObject<'py> for Lines {
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        PyList::new(py, Vec::from_iter(self.0.split_terminator('\n')))
+        let (text, mut start) = (&self.text, 0);
+        PyList::new(py, self.ends.iter().map(|&end| &text[std::mem::replace(&mut start, end)..end]))
     }
 }
 

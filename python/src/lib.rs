@@ -4,11 +4,13 @@
 //! code. The Python half waits for it in short steps, so Ctrl-C is seen between them.
 //! `cluesat/_native.pyi` has the types.
 
+mod batch;
 mod board;
 mod fields;
 mod formula;
 mod job;
 mod lent;
+mod list;
 mod questions;
 mod reading;
 mod reporter;
@@ -30,6 +32,7 @@ mod _native {
         board::Board,
         formula::Encoded,
         job::Job,
+        lent::Strings,
         reading::{Reading, read_rules},
         request::Request,
     };

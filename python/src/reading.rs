@@ -57,20 +57,19 @@ impl Reading {
         self.rules_at(9).map_err(value_error)
     }
 
-    /// The puzzle of a plain line, without the cost of a reader. `last` saves looking its rules up.
-    pub fn plain(&self, text: &[u8], last: &mut Option<Rules>) -> Option<Record> {
-        if self.options.format != Format::Auto || self.options.alphabet.is_some() {
-            return None;
-        }
-        if last.as_ref().is_none_or(|rules| rules.cell_count() != text.len()) {
-            let size = [4, 6, 9].into_iter().find(|size| size * size == text.len())?;
-            *last = self.rules_at(size).ok();
-        }
-        Record::of_plain_line(last.as_ref()?, text)
+    /// The rules of a plain line of this length, which needs no reader.
+    pub fn plain_rules(&self, length: usize) -> Option<Rules> {
+        let is_open = self.options.format == Format::Auto && self.options.alphabet.is_none();
+        self.rules_at([4, 6, 9].into_iter().find(|size| is_open && size * size == length)?).ok()
     }
 
     /// The only puzzle of some text in any format.
     pub fn only(&self, text: &[u8], name: &str) -> Result<Record, ReadError> {
+        if let Some(mut puzzle) = self.plain_rules(text.len()).as_ref().map(Puzzle::empty)
+            && puzzle.set_plain_line(text)
+        {
+            return Ok(Record::new(puzzle));
+        }
         let reader = Reader::new(Cursor::new(text.to_vec()), name, &self.options);
         let records: Vec<_> = reader.take(2).try_collect()?;
         let cause = "this should be one puzzle, but holds several; cluesat.read gives each";
@@ -108,8 +107,7 @@ impl Reading {
     }
 
     fn text(&self, text: &[u8], name: &str) -> PyResult<Board> {
-        let record = self.plain(text, &mut None).map_or_else(|| self.only(text, name), Ok);
-        record.map(Board).map_err(value_error)
+        self.only(text, name).map(Board).map_err(value_error)
     }
 
     fn digits(&self, digits: &[u8]) -> PyResult<Board> {

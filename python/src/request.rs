@@ -20,7 +20,7 @@ use serde::{Deserialize, Deserializer, de};
 use crate::formula::{self, Encoded};
 use crate::reporter::{Ending, Reporter};
 use crate::source::{Boards, Opened};
-use crate::{arguments, questions, searches, streams, value_error};
+use crate::{arguments, batch, questions, searches, streams, value_error};
 
 /// A choice by the name that the command line has for it.
 #[derive(Clone, Copy)]
@@ -104,7 +104,7 @@ impl Task {
         match self {
             Self::Read {} => streams::read(call),
             Self::Check(checks) => checks.run(call),
-            Self::CheckMany { spelled } => streams::check_many(spelled, call),
+            Self::CheckMany { spelled } => batch::check_many(spelled, call),
             Self::Rate { braid, backdoor } => streams::rate(braid, backdoor, call),
             Self::Canon { dedup, map } => streams::canon(dedup, map, call),
             Self::Audit(audits) => audits.run(call),

@@ -1,19 +1,17 @@
 //! Many puzzles as a job's source. They are read on the job's threads.
 
 use std::io::Cursor;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use cluesat::format::{ReadError, Reader, Record};
 use cluesat::jobs::{JobError, Source};
-use cluesat::model::Puzzle;
 use cluesat::store::Stream;
-use pyo3::buffer::Element;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
-use crate::board::Board;
-use crate::lent::{Cells, Strings};
+use crate::list::{Items, List};
 use crate::reading::Reading;
 
 /// What messages call some puzzles, how to read them, and the puzzles.
@@ -23,19 +21,14 @@ pub struct Boards(String, Reading, Data);
 #[derive(FromPyObject)]
 enum Data {
     Text(PyBackedBytes),
-    Boards(Vec<Py<Board>>),
-    Strings(Strings),
-    Digits(Cells<u8>),
-    /// NumPy's usual integers.
-    Numbers(Cells<i64>),
+    Listed(Items),
     File(PathBuf),
 }
 
-type Read = Result<Record, ReadError>;
-
 enum Records {
     Read(Box<Reader>),
-    Listed(Box<dyn Iterator<Item = Read> + Send>),
+    /// With the places that are still to come.
+    Listed(List, Range<usize>),
 }
 
 pub struct Opened {
@@ -54,53 +47,29 @@ impl Boards {
             Data::File(path) => {
                 Records::Read(Box::new(Reader::new(Stream::open(&path)?, &name, &options)))
             }
-            Data::Digits(cells) => of_array(cells, &reading, &name)?,
-            Data::Numbers(cells) => of_array(cells, &reading, &name)?,
-            Data::Boards(boards) => {
-                numbered(boards.len(), move |at| Ok(boards[at].get().0.clone()))
-            }
-            Data::Strings(strings) => {
-                let (mut rules, name) = (None, name.clone());
-                numbered(strings.count(), move |index| {
-                    let text = strings.get(index).as_bytes();
-                    let plain = reading.plain(text, &mut rules);
-                    plain.map_or_else(|| reading.only(text, &format!("{name}[{index}]")), Ok)
-                })
+            Data::Listed(items) => {
+                let list = List::new(name.clone(), reading, items)?;
+                let places = 0..list.count();
+                Records::Listed(list, places)
             }
         };
         Ok(Opened { name, records })
     }
 }
 
-fn of_array<T>(cells: Cells<T>, reading: &Reading, name: &Arc<str>) -> Result<Records, JobError>
-where
-    T: Element + Into<i64> + Send + 'static,
-{
-    let (rules, name) = (reading.rules_at(cells.1), name.clone());
-    let rules = rules.map_err(|cause| JobError::Unfit(format!("{name}: {cause}")))?;
-    Ok(numbered(cells.board_count(), move |index| {
-        let puzzle = |givens| Puzzle::from_givens(&rules, givens).map_err(|it| it.to_string());
-        let record = cells.board(index).and_then(puzzle).map(Record::new);
-        record.map_err(|cause| ReadError::new(&format!("{name}[{index}]"), None, cause))
-    }))
-}
-
-/// The records of a list, whose lines are their places in it.
-fn numbered(count: usize, mut read: impl FnMut(usize) -> Read + Send + 'static) -> Records {
-    Records::Listed(Box::new((0..count).map(move |index| {
-        let mut record = read(index)?;
-        record.line = index as u64 + 1;
-        Ok(record)
-    })))
+impl Opened {
+    pub fn as_list(&self) -> Option<&List> {
+        if let Records::Listed(list, _) = &self.records { Some(list) } else { None }
+    }
 }
 
 impl Iterator for Opened {
-    type Item = Read;
+    type Item = Result<Record, ReadError>;
 
-    fn next(&mut self) -> Option<Read> {
+    fn next(&mut self) -> Option<Self::Item> {
         match &mut self.records {
             Records::Read(reader) => reader.next(),
-            Records::Listed(listed) => listed.next(),
+            Records::Listed(list, places) => places.next().map(|index| list.record(index)),
         }
     }
 }

@@ -3,11 +3,11 @@
 use std::num::NonZeroU64;
 
 use cluesat::deduce::Grade;
-use cluesat::engine::{Engine, Verdict};
+use cluesat::engine::Verdict;
 use cluesat::format::Record;
 use cluesat::jobs::{
-    Audit, Check, Checked, Chunk, Flagged, Generate, GenerateEnd, JobError, NotUnique, Rate,
-    Source, answer_chunks, unless_stopped,
+    Audit, Check, Checked, Flagged, Generate, GenerateEnd, JobError, NotUnique, Rate, Source,
+    answer_chunks,
 };
 use cluesat::model::Stopped;
 use cluesat::search::audit::{Fault, FaultKind};
@@ -18,7 +18,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::fields::{Field, Fields, Lines};
+use crate::fields::Fields;
 use crate::reporter::Ending;
 use crate::request::{Call, Named, Proof, unfit};
 
@@ -77,49 +77,6 @@ fn checked(record: &Record, found: &Checked) -> Fields {
         }
         _ => fields,
     }
-}
-
-/// Sends a result for each chunk. `verdicts` has a byte for each puzzle: its solutions counted to
-/// two, or 3 if time ran out. `solutions` has the digits of each, or if `spelled` a string for each.
-pub fn check_many(spelled: bool, mut call: Call) -> Ending {
-    let settings = call.settings.with_own_budget();
-    let answer = |engine: &mut dyn Engine, chunk: Chunk| {
-        chunk.error.map_or(Ok(()), Err)?;
-        let puzzles = chunk.records.iter().map(|record| &record.puzzle).collect_vec();
-        let cells: usize = puzzles.iter().map(|puzzle| puzzle.rules().cell_count() + 1).sum();
-        let (mut verdicts, mut out) =
-            (Vec::with_capacity(puzzles.len()), Vec::with_capacity(cells));
-        for (record, verdict) in chunk.records.iter().zip(engine.check_batch(&puzzles)) {
-            let (verdict, start) = (unless_stopped(verdict)?, out.len());
-            verdicts.push(match verdict {
-                Some(Verdict::None) => 0,
-                Some(Verdict::Unique(_)) => 1,
-                Some(Verdict::Multiple(..)) => 2,
-                None => 3,
-            });
-            match (verdict, spelled) {
-                (Some(Verdict::Unique(grid)), true) => {
-                    grid.spell_into(&mut out);
-                    record.alphabet.respell(&mut out[start..]);
-                }
-                (Some(Verdict::Unique(grid)), false) => out.extend(grid.digits()),
-                (_, true) => {}
-                (_, false) => out.resize(start + record.puzzle.rules().cell_count(), 0),
-            }
-            out.extend(spelled.then_some(b'\n'));
-        }
-        let fields = Fields::default().with("verdicts", Field::Bytes(verdicts));
-        let lines = |out| Field::Lines(Lines(String::from_utf8(out).expect("symbols are ASCII")));
-        Ok(fields.with("solutions", if spelled { lines(out) } else { Field::Bytes(out) }))
-    };
-    answer_chunks::<_, _, JobError>(
-        &mut call.source()?,
-        &settings,
-        || Ok(settings.build_engine()?),
-        |engine, chunk, _| answer(engine.as_mut(), chunk),
-        |fields| Ok(call.reporter.result(fields)?),
-    )?;
-    Ok(Value::Null)
 }
 
 pub fn rate(braid: bool, backdoor: bool, mut call: Call) -> Ending {

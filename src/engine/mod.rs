@@ -172,6 +172,9 @@ impl<'a> Removal<'a> {
 /// assert!(matches!(engine.check_batch(&both)[1], Ok(Verdict::Multiple(..))));
 /// assert!(engine.solve_batch(&both).iter().all(|solution| matches!(solution, Ok(Some(_)))));
 /// assert_eq!(engine.count_batch(&both, 2), [(1, Ok(())), (2, Ok(()))]);
+/// let mut digits = Vec::new();
+/// assert_eq!(engine.unique_batch(&both, &mut digits), [(1, Ok(())), (2, Ok(()))]);
+/// assert_eq!((&digits[..4], &digits[16..]), (&[4, 2, 1, 3][..], &[0; 16][..]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
@@ -243,6 +246,28 @@ pub trait Engine {
             (count, outcome)
         };
         puzzles.iter().map(counted).collect()
+    }
+
+    /// [`Self::count_batch`] up to two, which also appends to `digits` those of each puzzle's only
+    /// solution, or else a zero for each cell. The native engine builds no [`Grid`] for it.
+    fn unique_batch(
+        &mut self,
+        puzzles: &[&Puzzle],
+        digits: &mut Vec<u8>,
+    ) -> Vec<(u64, Result<(), EngineError>)> {
+        let counted = |(verdict, puzzle): (_, &&Puzzle)| {
+            match &verdict {
+                Ok(Verdict::Unique(grid)) => digits.extend_from_slice(grid.digits()),
+                _ => digits.resize(digits.len() + puzzle.rules().cell_count(), 0),
+            }
+            match verdict {
+                Ok(Verdict::None) => (0, Ok(())),
+                Ok(Verdict::Unique(_)) => (1, Ok(())),
+                Ok(Verdict::Multiple(..)) => (2, Ok(())),
+                Err(error) => (0, Err(error)),
+            }
+        };
+        self.check_batch(puzzles).into_iter().zip(puzzles).map(counted).collect()
     }
 
     /// For each puzzle in order, the digits of up to `limit` solutions, end to end.

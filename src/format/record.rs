@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::model::alphabet::{Alphabet, plain_has_blanks, plain_value};
-use crate::model::{Grid, Puzzle, Rules};
+use crate::model::alphabet::Alphabet;
+use crate::model::{Grid, Puzzle};
 
 /// A puzzle, and what the input says about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,15 +62,6 @@ impl Record {
     pub fn new(puzzle: Puzzle) -> Self {
         let alphabet = Alphabet::Standard;
         Self { puzzle, line: 1, name: None, alphabet, solution: None, original: None }
-    }
-
-    /// What a [`Reader`](super::Reader) makes of a line that has just the digits of these rules, up to
-    /// 9×9, and either dots or zeros, without the cost of a reader. Any other line gives `None`.
-    #[inline]
-    pub fn of_plain_line(rules: &Rules, line: &[u8]) -> Option<Self> {
-        plain_has_blanks(rules.size(), line)?;
-        let givens: Box<[u8]> = line.iter().map(|&symbol| plain_value(symbol)).collect();
-        Puzzle::from_givens(rules, givens).ok().map(Self::new)
     }
 
     /// The solution that the input states, or why that is no grid. It is not held against the

@@ -1,6 +1,6 @@
 //! Answers a stream of puzzles on many threads, in input order and bounded memory.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -45,24 +45,56 @@ pub fn answer_chunks<S, P: Send, E: Send>(
     settings: &Settings,
     start: impl Fn() -> Result<S, E> + Sync,
     answer: impl Fn(&mut S, Chunk, &mut dyn FnMut(P) -> ControlFlow<()>) -> Result<P, E> + Sync,
+    deliver: impl FnMut(P) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let take = |size, first| {
+        Chunk::take(source, size, first as u64).map(|chunk| (chunk.records.len(), chunk))
+    };
+    paced(take, settings, start, answer, deliver)
+}
+
+/// [`answer_chunks`] for `count` items that are in memory: a chunk is a range of their places.
+///
+/// So the threads read at the same time, and need no record for each item.
+///
+/// # Errors
+/// The first that `start`, `answer` or `deliver` gives.
+pub fn answer_ranges<S, P: Send, E: Send>(
+    count: usize,
+    settings: &Settings,
+    start: impl Fn() -> Result<S, E> + Sync,
+    answer: impl Fn(&mut S, Range<usize>) -> Result<P, E> + Sync,
+    deliver: impl FnMut(P) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let take = |size: usize, first: usize| {
+        let places = first..count.min(first + size);
+        (!places.is_empty()).then_some((places.len(), places))
+    };
+    paced(take, settings, start, |state, places, _| answer(state, places), deliver)
+}
+
+/// `take` is told how many items are wanted and how many it has given, and counts those of its chunk.
+fn paced<C, S, P: Send, E: Send>(
+    mut take: impl FnMut(usize, usize) -> Option<(usize, C)> + Send,
+    settings: &Settings,
+    start: impl Fn() -> Result<S, E> + Sync,
+    answer: impl Fn(&mut S, C, &mut dyn FnMut(P) -> ControlFlow<()>) -> Result<P, E> + Sync,
     mut deliver: impl FnMut(P) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let (chunk_size, mut taken) = (AtomicUsize::new(1), 0);
     let chunks = std::iter::from_fn(|| {
-        let chunk = Chunk::take(source, chunk_size.load(Ordering::Relaxed), taken)?;
-        taken += chunk.records.len() as u64;
-        Some(chunk)
+        take(chunk_size.load(Ordering::Relaxed), taken).inspect(|(items, _)| taken += items)
     });
     let work =
-        |state: &mut Option<S>, chunk: Chunk, early: &mut dyn FnMut(_) -> ControlFlow<()>| {
+        |state: &mut Option<S>, (items, chunk), early: &mut dyn FnMut(_) -> ControlFlow<()>| {
             let state = match state {
                 Some(state) => state,
                 None => state.insert(start()?),
             };
-            let (started, records) = (Instant::now(), chunk.records.len() as f64);
+            let started = Instant::now();
             let last = answer(state, chunk, &mut |piece| early(Ok(piece)));
-            let growth = CHUNK_TIME.div_duration_f64(started.elapsed()).min(4.0);
-            chunk_size.store(((records * growth) as usize).clamp(1, MAX_CHUNK), Ordering::Relaxed);
+            let size = items as f64 * CHUNK_TIME.div_duration_f64(started.elapsed()).min(4.0);
+            chunk_size.store((size as usize).clamp(1, MAX_CHUNK), Ordering::Relaxed);
             last
         };
     let deliver = |piece: Result<P, E>| piece.and_then(&mut deliver);

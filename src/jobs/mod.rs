@@ -7,7 +7,7 @@
 //! | --- | --- |
 //! | check a stream of puzzles | [`Check`] |
 //! | rate each puzzle of a stream | [`Rate`] |
-//! | ask anything else of each puzzle of a stream | [`answer_chunks`] |
+//! | ask anything else of each puzzle of a stream, or of a list | [`answer_chunks`], [`answer_ranges`] |
 //! | write a formula for each | [`Export`] |
 //! | compare encodings and solvers | [`experiment::Experiment`] |
 //! | make random puzzles | [`Generate`] |
@@ -65,7 +65,7 @@ mod source;
 mod summary;
 
 pub use audit::{Audit, AuditTotals, Flagged, Place};
-pub use batch::{answer_chunks, unless_stopped};
+pub use batch::{answer_chunks, answer_ranges, unless_stopped};
 pub use boards::{GenerateBoards, PlantedBoard};
 pub use certify::{Certify, Certifying};
 pub use check::{Check, Checked, NotUnique};

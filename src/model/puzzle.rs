@@ -6,6 +6,7 @@ use std::fmt;
 use itertools::{Either, Itertools};
 use serde::{Serialize, Serializer};
 
+use super::alphabet::{plain_has_blanks, plain_value};
 use super::board_checks::{check_length, check_values, too_high};
 use super::{BoardError, Cell, CellSet, Clue, Digit, DigitSet, Grid, Rules, spelling};
 
@@ -71,6 +72,37 @@ impl Puzzle {
         let givens = givens.into();
         debug_assert_eq!(check_values(rules, &givens), Ok(()));
         Self { rules: rules.clone(), clues: Clues::Givens(givens) }
+    }
+
+    /// Replaces all clues, as [`Self::from_givens`] would make them, in the memory of the old ones.
+    ///
+    /// # Errors
+    /// As [`Self::from_givens`]. The puzzle is then unchanged.
+    #[inline]
+    pub fn set_givens(&mut self, givens: &[u8]) -> Result<(), BoardError> {
+        check_values(&self.rules, givens)?;
+        self.overwrite(givens.iter().copied());
+        Ok(())
+    }
+
+    /// [`Self::set_givens`] from a line that has just the digits of its cells, up to 9×9, and either
+    /// dots or zeros, which every reader takes alike. Any other line changes nothing, and gives false.
+    #[inline]
+    pub fn set_plain_line(&mut self, line: &[u8]) -> bool {
+        let is_plain = line.len() == self.rules.cell_count()
+            && plain_has_blanks(self.rules.size(), line).is_some();
+        if is_plain {
+            self.overwrite(line.iter().map(|&symbol| plain_value(symbol)));
+        }
+        is_plain
+    }
+
+    #[inline]
+    fn overwrite(&mut self, values: impl Iterator<Item = u8>) {
+        match &mut self.clues {
+            Clues::Givens(givens) => givens.iter_mut().zip(values).for_each(|(at, it)| *at = it),
+            marks => *marks = Clues::Givens(values.collect()),
+        }
     }
 
     /// A pencilmark puzzle from each cell's allowed digits, row by row.

@@ -33,16 +33,18 @@ pub(super) trait Batch: Search {
     fn lists(&mut self, puzzles: &[&Puzzle], limit: usize, meter: &mut Meter, lists: &mut [List]);
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct List {
     pub digits: Vec<u8>,
     pub is_final: bool,
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Count {
+#[derive(Default)]
+pub(super) struct Count<'a> {
     pub so_far: u64,
     pub is_final: bool,
+    /// Where the digits of the latest solution go, if they are wanted.
+    pub latest: Option<&'a mut [u8]>,
 }
 
 pub(super) fn batch_solver(
@@ -127,21 +129,24 @@ impl<const CELLS: usize> Work<CELLS> for Lists<'_> {
     }
 }
 
-struct Counts<'a> {
+struct Counts<'a, 'b> {
     puzzles: Enumerate<Iter<'a, &'a Puzzle>>,
     limit: u64,
-    counts: &'a mut [Count],
+    counts: &'a mut [Count<'b>],
 }
 
-impl<const CELLS: usize> Work<CELLS> for Counts<'_> {
+impl<const CELLS: usize> Work<CELLS> for Counts<'_, '_> {
     fn next(&mut self) -> Option<(usize, Start<'_>)> {
         self.puzzles.next().map(|(ticket, puzzle)| (ticket, Start::of(puzzle)))
     }
 
-    fn solution(&mut self, ticket: usize, _: &LaneBoard<CELLS>) -> ControlFlow<()> {
-        let count = &mut self.counts[ticket].so_far;
-        *count += 1;
-        if *count < self.limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    fn solution(&mut self, ticket: usize, solution: &LaneBoard<CELLS>) -> ControlFlow<()> {
+        let Count { so_far, latest, .. } = &mut self.counts[ticket];
+        if let Some(latest) = latest {
+            latest.copy_from_slice(&digits(solution)[..latest.len()]);
+        }
+        *so_far += 1;
+        if *so_far < self.limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 
     fn finished(&mut self, ticket: usize) {

@@ -27,7 +27,7 @@ mod word;
 
 use std::ops::ControlFlow;
 
-use batch::{Batch, Count};
+use batch::{Batch, Count, List};
 use meter::Meter;
 use question::Start;
 use solvers::{Solvers, first_of};
@@ -79,18 +79,50 @@ impl Native {
         solvers.persist(meter, |solver, meter| first_of(solver, start, meter))
     }
 
-    /// Counts alone what a batch gave up, raising `most` to the most solutions that any solver saw.
-    fn count_alone(&mut self, puzzle: &Puzzle, limit: u64, most: &mut u64) -> Result<(), Stopped> {
+    /// Counts alone what a batch gave up, raising `count` to the most solutions that any solver saw.
+    fn count_alone(
+        &mut self,
+        puzzle: &Puzzle,
+        limit: u64,
+        count: &mut Count,
+    ) -> Result<(), Stopped> {
         let (solvers, meter) = self.solvers(puzzle.rules())?;
         solvers.persist_in_counting(puzzle.clue_count(), meter, |solver, meter| {
-            let mut count = 0;
+            let mut seen = 0;
             let start = Start { wants_any_few: limit <= FEW, ..Start::of(puzzle) };
-            solver.search(start, meter, &mut |_| {
-                count += 1;
-                *most = count.max(*most);
-                if count < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            solver.search(start, meter, &mut |digits| {
+                seen += 1;
+                count.so_far = seen.max(count.so_far);
+                if let Some(latest) = &mut count.latest {
+                    latest.copy_from_slice(digits);
+                }
+                if seen < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })
         })
+    }
+
+    /// Counts up to a positive `limit`. A place for digits is left with the only solution, or zeros.
+    fn counts<'a>(
+        &mut self,
+        puzzles: &[&Puzzle],
+        limit: u64,
+        mut place: impl FnMut(&Puzzle) -> Option<&'a mut [u8]>,
+    ) -> Vec<(u64, Result<(), EngineError>)> {
+        let counts = self.in_lanes(
+            puzzles,
+            |puzzle| puzzle.rules(),
+            |puzzle| Count { latest: place(puzzle), ..Count::default() },
+            |batch, puzzles, meter, counts| batch.counts(puzzles, limit, meter, counts),
+        );
+        let completed = |(mut count, puzzle): (Count, &&Puzzle)| {
+            let outcome =
+                if count.is_final { Ok(()) } else { self.count_alone(puzzle, limit, &mut count) };
+            if let Some(latest) = count.latest.filter(|_| (count.so_far, outcome) != (1, Ok(()))) {
+                latest.fill(0);
+            }
+            (count.so_far, outcome.map_err(EngineError::from))
+        };
+        counts.into_iter().zip(puzzles).map(completed).collect()
     }
 
     fn solution_besides(
@@ -104,13 +136,14 @@ impl Native {
     }
 
     /// The answers that the lanes give to `questions`, each run of the same rules together.
-    fn in_lanes<Q, A: Clone + Default>(
+    fn in_lanes<Q, A>(
         &mut self,
         questions: &[Q],
         rules: impl Fn(&Q) -> &Rules,
+        unanswered: impl FnMut(&Q) -> A,
         ask: impl Fn(&mut dyn Batch, &[Q], &mut Meter, &mut [A]),
     ) -> Vec<A> {
-        let mut answers = vec![A::default(); questions.len()];
+        let mut answers = Vec::from_iter(questions.iter().map(unanswered));
         let mut first = 0;
         for run in questions.chunk_by(|a, b| rules(a) == rules(b)) {
             if let Ok((solvers, meter)) = self.solvers(rules(&run[0]))
@@ -127,6 +160,7 @@ impl Native {
         self.in_lanes(
             puzzles,
             |puzzle| puzzle.rules(),
+            |_| None,
             |batch, puzzles, meter, verdicts| batch.verdicts(puzzles, wanted, meter, verdicts),
         )
     }
@@ -194,17 +228,18 @@ impl Engine for Native {
         if limit == 0 {
             return vec![(0, Ok(())); puzzles.len()];
         }
-        let counts = self.in_lanes(
-            puzzles,
-            |puzzle| puzzle.rules(),
-            |batch, puzzles, meter, counts| batch.counts(puzzles, limit, meter, counts),
-        );
-        let completed = |(Count { mut so_far, is_final }, puzzle): (Count, &&Puzzle)| {
-            let outcome =
-                if is_final { Ok(()) } else { self.count_alone(puzzle, limit, &mut so_far) };
-            (so_far, outcome.map_err(EngineError::from))
-        };
-        counts.into_iter().zip(puzzles).map(completed).collect()
+        self.counts(puzzles, limit, |_| None)
+    }
+
+    fn unique_batch(
+        &mut self,
+        puzzles: &[&Puzzle],
+        digits: &mut Vec<u8>,
+    ) -> Vec<(u64, Result<(), EngineError>)> {
+        let (start, cells) = (digits.len(), |puzzle: &Puzzle| puzzle.rules().cell_count());
+        digits.resize(start + puzzles.iter().copied().map(cells).sum::<usize>(), 0);
+        let mut rest = &mut digits[start..];
+        self.counts(puzzles, 2, |puzzle| rest.split_off_mut(..cells(puzzle)))
     }
 
     fn enumerate_batch(
@@ -215,13 +250,14 @@ impl Engine for Native {
         let lists = self.in_lanes(
             puzzles,
             |puzzle| puzzle.rules(),
+            |_| List::default(),
             |batch, puzzles, meter, lists| {
                 if limit > 0 {
                     batch.lists(puzzles, limit, meter, lists);
                 }
             },
         );
-        let completed = |(list, puzzle): (batch::List, &&Puzzle)| {
+        let completed = |(list, puzzle): (List, &&Puzzle)| {
             if list.is_final { Ok(list.digits) } else { super::listed(self, puzzle, limit) }
         };
         lists.into_iter().zip(puzzles).map(completed).collect()
@@ -248,6 +284,7 @@ impl Engine for Native {
         let needed = self.in_lanes(
             removals,
             |removal| removal.puzzle.rules(),
+            |_| None,
             |batch, removals, meter, needed| {
                 if removals.len() >= FEWEST_IN_BATCH {
                     batch.needed(removals, meter, needed);

@@ -96,7 +96,12 @@ fn batches_agree_with_the_backtracker_and_with_each_other() {
     let plain = &mut *engine(EngineKind::Backtrack);
     let counts = plain.count_batch(&puzzles, 5);
     Level::available().for_each(|level| assert_eq!(native(level).count_batch(&puzzles, 5), counts));
+    let mut only = vec![7];
+    let up_to_two = plain.unique_batch(&puzzles, &mut only);
     for level in Level::available() {
+        let mut digits = vec![7];
+        assert_eq!(native(level).unique_batch(&puzzles, &mut digits), up_to_two);
+        assert_eq!(digits, only, "{level:?}");
         let lists = native(level).enumerate_batch(&puzzles, 5).unwrap();
         for (puzzle, list, &(count, _)) in izip!(&puzzles, lists, &counts) {
             let grids = list.chunks(puzzle.rules().cell_count()).collect_vec();
