@@ -12,6 +12,7 @@ mod learning;
 mod lists;
 mod lookahead;
 mod meter;
+mod minimisation;
 mod network;
 mod propagators;
 mod question;

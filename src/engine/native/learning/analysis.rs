@@ -6,18 +6,8 @@ use super::literal::{ClauseRef, Literal, Reason};
 use super::theory::Theory;
 use super::trail::Trail;
 use crate::engine::native::cover::ExactCover;
+use crate::engine::native::minimisation::{Implications, Marks};
 use crate::engine::native::word::Word;
-
-/// How many reasons deep a literal is followed to show that a clause does not need it.
-const MAX_RECURSION: u32 = 8;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Mark {
-    Unseen,
-    /// In the clause, or implied by it.
-    Covered,
-    NotImplied,
-}
 
 #[derive(Default)]
 pub(super) struct Analysis {
@@ -25,10 +15,7 @@ pub(super) struct Analysis {
     pub learnt: Vec<Literal>,
     /// The clauses that it was resolved from.
     pub used: Vec<ClauseRef>,
-    marks: Vec<Mark>,
-    marked: Vec<Literal>,
-    /// Whether the clause has a literal at each level.
-    has_level: Vec<bool>,
+    marks: Marks,
 }
 
 /// What a conflict is analysed in.
@@ -72,6 +59,22 @@ impl<W: Word> ImplicationGraph<'_, W> {
     }
 }
 
+impl<W: Word> Implications for ImplicationGraph<'_, W> {
+    #[inline]
+    fn level(&self, way: usize) -> usize {
+        self.trail.origins[way].0 as usize
+    }
+
+    #[inline]
+    fn is_reason_all(
+        &mut self,
+        way: usize,
+        mut test: impl FnMut(&mut Self, usize) -> bool,
+    ) -> bool {
+        self.all_causes(self.trail.origins[way].1, Some(way), |graph, it| test(graph, it.way()))
+    }
+}
+
 impl Analysis {
     /// Learns from a conflict that rests on the last decision, and gives the clause's glue.
     pub(super) fn learn<W: Word>(
@@ -82,7 +85,7 @@ impl Analysis {
     ) -> u32 {
         let trail = graph.trail;
         let level = trail.decisions.len() as u32;
-        self.marks.resize(graph.cover.way_count(), Mark::Unseen);
+        self.marks.reset(graph.cover.way_count(), trail.decisions.len());
         self.learnt.clear();
         self.used.clear();
         let (mut reason, mut explained, mut pending) = (conflict, None, 0);
@@ -92,8 +95,8 @@ impl Analysis {
                 self.used.push(span);
             }
             graph.all_causes(reason, explained, |_, literal| {
-                if self.marks[literal.way()] == Mark::Unseen && trail.level(literal) > 0 {
-                    self.mark(literal, Mark::Covered);
+                if !self.marks.is_covered(literal.way()) && trail.level(literal) > 0 {
+                    self.marks.cover(literal.way());
                     if trail.level(literal) == level {
                         pending += 1
                     } else {
@@ -103,7 +106,7 @@ impl Analysis {
                 true
             });
             let &literal = latest_first
-                .find(|literal| self.marks[literal.way()] == Mark::Covered)
+                .find(|literal| self.marks.is_covered(literal.way()))
                 .expect("a conflict rests on the last decision");
             pending -= 1;
             if pending == 0 {
@@ -111,54 +114,13 @@ impl Analysis {
             }
             (reason, explained) = (trail.origins[literal.way()].1, Some(literal.way()));
         };
-        scores.reward(graph.cover, &self.marked);
-        let glue = self.shorten(graph);
-        if let Some(deepest) = (0..self.learnt.len()).max_by_key(|&at| trail.level(self.learnt[at]))
-        {
-            self.learnt.swap(0, deepest);
-        }
+        scores.reward(graph.cover, self.marks.marked());
         self.learnt.insert(0, !last);
-        self.marked.drain(..).for_each(|literal| self.marks[literal.way()] = Mark::Unseen);
-        glue
-    }
-
-    fn mark(&mut self, literal: Literal, mark: Mark) {
-        self.marks[literal.way()] = mark;
-        self.marked.push(literal);
-    }
-
-    /// Drops the literals that the others imply, and counts the levels.
-    fn shorten<W: Word>(&mut self, graph: &mut ImplicationGraph<W>) -> u32 {
-        self.has_level.clear();
-        self.has_level.resize(graph.trail.decisions.len(), false);
-        let mut clause = std::mem::take(&mut self.learnt);
-        clause
-            .iter()
-            .for_each(|&literal| self.has_level[graph.trail.level(literal) as usize] = true);
-        clause.retain(|&literal| !self.is_implied(graph, literal, 0));
-        self.learnt = clause;
-        1 + self.has_level.iter().filter(|&&has| has).count() as u32
-    }
-
-    fn is_implied<W: Word>(
-        &mut self,
-        graph: &mut ImplicationGraph<W>,
-        literal: Literal,
-        recursion: u32,
-    ) -> bool {
-        graph.all_causes(
-            graph.trail.origins[literal.way()].1,
-            Some(literal.way()),
-            |graph, cause| {
-                let level = graph.trail.level(cause) as usize;
-                if level > 0 && self.marks[cause.way()] == Mark::Unseen {
-                    let is_implied = recursion < MAX_RECURSION
-                        && self.has_level[level]
-                        && self.is_implied(graph, cause, recursion + 1);
-                    self.mark(cause, if is_implied { Mark::Covered } else { Mark::NotImplied });
-                }
-                self.marks[cause.way()] != Mark::NotImplied
-            },
-        )
+        let glue = self.marks.minimise(graph, &mut self.learnt, Literal::way);
+        if let Some(deepest) = (1..self.learnt.len()).max_by_key(|&at| trail.level(self.learnt[at]))
+        {
+            self.learnt.swap(1, deepest);
+        }
+        glue as u32
     }
 }

@@ -4,7 +4,6 @@
 //! rate of Liang, Ganesh, Poupart and Czarnecki (SAT 2016). A conflict undoes a good part of all
 //! ways, so a scan for the best one beats a heap.
 
-use super::literal::Literal;
 use super::trail::Trail;
 use crate::engine::native::cover::{ExactCover, Way};
 
@@ -41,12 +40,12 @@ impl Scores {
         (self.known, self.conflicts) = (0, 0);
     }
 
-    /// Counts a conflict, and credits the literals that led to it.
-    pub(super) fn reward(&mut self, cover: &ExactCover, involved: &[Literal]) {
+    /// Counts a conflict, and credits the ways that led to it.
+    pub(super) fn reward(&mut self, cover: &ExactCover, involved: &[usize]) {
         self.histories.resize(cover.way_count(), History::default());
         self.open.resize(cover.way_count().next_multiple_of(LANES), 0.0);
         self.conflicts = self.conflicts.wrapping_add(1);
-        involved.iter().for_each(|literal| self.histories[literal.way()].conflicts += 1);
+        involved.iter().for_each(|&way| self.histories[way].conflicts += 1);
     }
 
     /// Scores the ways that open when the trail is cut back to `level` decisions.

@@ -5,21 +5,10 @@
 
 use super::clauses::Clauses;
 use super::decisions::Scores;
-use super::literal::{Literal, Table};
+use super::literal::Literal;
 use super::trail::{Cause, Reason, Trail};
+use crate::engine::native::minimisation::{Implications, Marks};
 use crate::engine::native::word::Word;
-
-/// How many reasons deep a literal is followed to show that a clause does not need it.
-const MAX_RECURSION: u32 = 8;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Mark {
-    #[default]
-    Unseen,
-    /// In the clause, or implied by it.
-    Covered,
-    NotImplied,
-}
 
 #[derive(Default)]
 pub(super) struct Analysis {
@@ -27,10 +16,7 @@ pub(super) struct Analysis {
     pub learnt: Vec<Literal>,
     /// A bit for the place of each literal that the conflict is known to rest on.
     causes: Vec<u64>,
-    marks: Table<Mark>,
-    marked: Vec<u16>,
-    /// Whether the clause has a literal at each level.
-    has_level: Vec<bool>,
+    marks: Marks,
 }
 
 /// Whether `test` passes for the way of each literal in a reason, which may include the one implied.
@@ -54,6 +40,25 @@ fn all_ways(
     literals.iter().all(|literal| test(literal.way()))
 }
 
+impl Implications for (&Trail, &Clauses) {
+    #[inline]
+    fn level(&self, way: usize) -> usize {
+        usize::from(self.0.origins[way as u16].level)
+    }
+
+    #[inline(always)]
+    fn is_reason_all(
+        &mut self,
+        way: usize,
+        mut test: impl FnMut(&mut Self, usize) -> bool,
+    ) -> bool {
+        let ((trail, clauses), way) = (*self, way as u16);
+        all_ways(trail, clauses, trail.reason(way), |cause| {
+            cause == way || test(self, cause.into())
+        })
+    }
+}
+
 impl Analysis {
     /// Learns from a conflict that rests on the last decision.
     pub(super) fn learn(
@@ -68,8 +73,9 @@ impl Analysis {
         let last = self.resolve(trail, clauses, scores, conflict);
         self.learnt.clear();
         self.learnt.push(!trail.literal_at(last));
+        self.marks.reset(1 << u16::BITS, trail.decisions.len());
         self.name_rivals(trail, scores);
-        self.shorten(trail, clauses);
+        self.marks.minimise(&mut (trail, &*clauses), &mut self.learnt, |it| it.way().into());
     }
 
     /// Replaces causes by their reasons until the last level has one, and takes that out.
@@ -122,50 +128,19 @@ impl Analysis {
                 let (literal, reason) =
                     (trail.literal_at(place as u16), trail.reasons[place as u16]);
                 scores.reward(literal.way());
-                self.marks[literal.way()] = Mark::Covered;
-                self.marked.push(literal.way());
+                self.marks.cover(literal.way().into());
                 // A way and those that it rules out are neighbours on the trail.
                 let group =
                     if literal.is_taken() { Cause::Rival.of(literal.way()) } else { reason };
                 if group.kind == Cause::Rival && group == previous {
                     self.learnt.pop();
                     self.learnt.push(!Literal::taken(group.index));
-                    self.marks[group.index] = Mark::Covered;
-                    self.marked.push(group.index);
+                    self.marks.cover(group.index.into());
                 } else {
                     previous = group;
                     self.learnt.push(!literal);
                 }
             }
         }
-    }
-
-    /// Drops the literals that the others imply.
-    fn shorten(&mut self, trail: &Trail, clauses: &Clauses) {
-        self.has_level.clear();
-        self.has_level.resize(trail.decisions.len() + 1, false);
-        self.learnt.iter().for_each(|&literal| self.has_level[trail.level(literal)] = true);
-        let mut kept = 1;
-        for at in 1..self.learnt.len() {
-            let literal = self.learnt[at];
-            self.learnt[kept] = literal;
-            kept += usize::from(!self.is_implied(trail, clauses, literal.way(), MAX_RECURSION));
-        }
-        self.learnt.truncate(kept);
-        self.marked.drain(..).for_each(|way| self.marks[way] = Mark::Unseen);
-    }
-
-    fn is_implied(&mut self, trail: &Trail, clauses: &Clauses, way: u16, depth: u32) -> bool {
-        all_ways(trail, clauses, trail.reason(way), |cause| {
-            let level = usize::from(trail.origins[cause].level);
-            if self.marks[cause] == Mark::Unseen && cause != way && level > 0 {
-                let is_implied = depth > 0
-                    && self.has_level[level]
-                    && self.is_implied(trail, clauses, cause, depth - 1);
-                self.marks[cause] = if is_implied { Mark::Covered } else { Mark::NotImplied };
-                self.marked.push(cause);
-            }
-            self.marks[cause] != Mark::NotImplied
-        })
     }
 }
