@@ -15,6 +15,7 @@ use crate::model::{Grid, Puzzle, Rules};
 /// | `upper` | These are bounds on a grid, which a resumed run replaces by better ones. |
 /// | `clues` | The row is counted in the summary's `by_clues`. |
 /// | `orbit` | It is counted there as this many puzzles. |
+/// | `size` | The row is counted in the summary's `by_size`. |
 /// | `image_of` | It is counted as no class of its own, and gets no formula. |
 /// | `puzzle`, with `solution` or `grid` | Its uniqueness formula goes into the result folder. |
 #[derive(Clone, Debug, PartialEq, Eq)]

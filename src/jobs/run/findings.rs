@@ -43,6 +43,9 @@ impl Findings {
                 .big("puzzles", orbit.unwrap_or(1u8.into()))
                 .count("classes", is_class.into());
         }
+        if let Some(size) = row.fields().get("size") {
+            self.tally.group("by_size").count(&size.to_string(), 1);
+        }
         if is_class && self.first_classes.len() < self.max_classes && row.text("puzzle").is_some() {
             self.first_classes.push(row.clone());
         }

@@ -239,7 +239,8 @@ impl<'a> Run<'a> {
         let Checkpoint { search, shard, seed, tally, .. } = &self.checkpoint;
         let mut tally = tally.clone();
         tally.join(self.tally.clone());
-        tally.join(self.findings.tally.clone());
+        // A checkpoint of version 1 may have counted the rows too.
+        tally.overrule(self.findings.tally.clone());
         let mut figures = tally.to_fields();
         figures.retain(|name, _| self.show_stats || name != "stats");
         let mut summary = json!({

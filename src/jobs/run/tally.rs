@@ -60,6 +60,11 @@ impl Tally {
         }
     }
 
+    /// Takes in other figures, each in place of any that has its name.
+    pub(super) fn overrule(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     fn join_figure(&mut self, name: &str, figure: Figure) -> &mut Self {
         match (self.0.get_mut(name), figure) {
             (Some(Figure::Count(own)), Figure::Count(more)) => *own = own.saturating_add(more),

@@ -79,8 +79,9 @@ fn long_tasks(folder: &Path, allowed: [usize; 4]) -> (Vec<ResultRow>, Value) {
             for cells in [3, 2, 1] {
                 left = left.checked_sub(1).ok_or(EngineError::Stopped)?;
                 let row = ResultRow::of_puzzle(&grid().puzzle_of((0..cells).map(Cell::new)));
-                let _ = harvest.push(row.with("at", [n, stretch]));
-                harvest.tally.count("pushed", 1);
+                let _ = harvest.push(row.with("at", [n, stretch]).with("size", 4));
+                // As version 1 did.
+                harvest.tally.count("pushed", 1).group("by_size").count("4", 1);
             }
             Ok(Some(stretch + 1).filter(|&next| next < 5))
         })
@@ -249,6 +250,7 @@ fn stored_rows_only_grow_and_end_in_their_order_however_runs_are_cut_or_killed()
             assert!(after.lines().all_unique() && before.lines().all(|line| after.contains(line)));
             assert_eq!([rows.len(), after.lines().count()], [rows.len(); 2], "seed {seed}");
             assert_eq!(summary["results"], rows.len());
+            assert_eq!(summary["by_size"]["4"].as_u64().unwrap_or(0), rows.len() as u64);
             // As a kill leaves it: the log is ahead of the checkpoint, and its last line is torn.
             if let Some(older) = older.filter(|_| rng.random_bool(0.4)) {
                 fs::write(&checkpoint, older).unwrap();

@@ -49,7 +49,6 @@ impl Search for Unavoidable {
                     for set in sets {
                         let cells =
                             set.cells.iter().map(|c| grid.rules().cell_name(c)).collect_vec();
-                        harvest.tally.group("by_size").count(&cells.len().to_string(), 1);
                         let row = ResultRow::of_grid(grid)
                             .with("cells", &cells)
                             .with("size", cells.len());
