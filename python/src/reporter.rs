@@ -43,11 +43,11 @@ impl Reporter {
     }
 
     pub fn result(&self, fields: Fields) -> Result<(), Stopped> {
-        self.send(Event::Result(fields)).continue_value().ok_or(Stopped)
+        Stopped::at_break(self.send(Event::Result(fields)))
     }
 
     pub fn fault(&self, fault: &ReadError) -> Result<(), Stopped> {
-        self.send(Event::Fault(fault.to_string())).continue_value().ok_or(Stopped)
+        Stopped::at_break(self.send(Event::Fault(fault.to_string())))
     }
 
     /// Sends a job's only result.

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::JobError;
 use crate::format::{Alphabet, ReadError};
+use crate::model::Stopped;
 
 /// Takes a job's results in order, and news of its progress. A closure takes the results alone.
 ///
@@ -20,7 +21,8 @@ pub trait Observer<T>: Send {
         ControlFlow::Continue(())
     }
 
-    /// Takes the share of the work that is done, from 0 to 1.
+    /// Takes the share of the work that is done, from 0 to 1. A stream has no known length, so its
+    /// job gives 0 after each chunk: a good moment to flush.
     fn progress(&mut self, _done: f64) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
@@ -71,5 +73,5 @@ impl<S, T, F: FnMut(S) -> Option<T> + Send> Observer<S> for Converted<'_, T, F> 
 
 /// An observer's break, for use with `?`.
 pub(super) fn stop_if(flow: ControlFlow<()>) -> Result<(), JobError> {
-    if flow.is_break() { Err(JobError::Stopped(None)) } else { Ok(()) }
+    Ok(Stopped::at_break(flow)?)
 }

@@ -1,5 +1,6 @@
 //! How long a piece of work may go on.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -8,6 +9,16 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("stopped before the answer was known")]
 pub struct Stopped;
+
+impl Stopped {
+    /// A visitor's break, for use with `?`.
+    ///
+    /// # Errors
+    /// If it is a break.
+    pub fn at_break(flow: ControlFlow<()>) -> Result<(), Self> {
+        flow.continue_value().ok_or(Self)
+    }
+}
 
 /// An optional deadline and a switch. Clones share both.
 ///

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{Run, Tally};
 use crate::engine::EngineError;
 use crate::jobs::{JobError, ResultRow, Settings, in_order};
-use crate::model::Budget;
+use crate::model::{Budget, Stopped};
 
 /// A task hands its rows on whenever it has this many.
 const SPILL_ROWS: usize = 1 << 15;
@@ -114,9 +114,7 @@ impl Harvest<'_> {
     ) -> Result<(), EngineError> {
         let mut position = self.position()?;
         while let Some(next) = stretch(self, position)? {
-            if self.reach(&next).is_break() {
-                return Err(EngineError::Stopped);
-            }
+            Stopped::at_break(self.reach(&next))?;
             position = Some(next);
         }
         Ok(())

@@ -76,24 +76,24 @@ impl<S: Scanner> Timer<'_, S> {
         let (place, each) = (rng.random_range(0..grids.len()), weight / grids.len() as f64);
         sample.seconds += seconds * each;
         let teams = sample.time(each, || self.sharing.teams(&grids, budget))?;
-        let team = match teams.into_iter().find(|team| team.places().contains(&place)) {
+        let settle = |team: &Team| self.sharing.settle(team, &grids, new_engine, budget);
+        let state = match teams.into_iter().find(|team| team.places().contains(&place)) {
+            None => State::Alone,
             // These share only what is kept, so a second scan of one grid costs what most will.
             Some(Team::Stacks(_)) => {
                 let (team, clock) = (Team::Stacks(vec![place]), CpuClock::start());
-                self.sharing.settle(&team, &grids, new_engine, budget)?;
-                self.set_up += clock.seconds();
-                Some(team)
+                settle(&team)?;
+                let first = clock.seconds();
+                let mut again = sample.time(weight, || settle(&team))?;
+                self.set_up += first - (clock.seconds() - first);
+                State::Settled(again.swap_remove(0))
             }
-            team => team,
+            Some(team) => {
+                let places = team.places();
+                let mut all = sample.time(weight / places.len() as f64, || settle(&team))?;
+                State::Settled(all.swap_remove(places.partition_point(|&it| it < place)))
+            }
         };
-        let mut state = State::Alone;
-        if let Some(team) = team {
-            let (places, clock) = (team.places(), CpuClock::start());
-            let settle = || self.sharing.settle(&team, &grids, new_engine, budget);
-            let mut all = sample.time(weight / places.len() as f64, settle)?;
-            self.set_up -= if matches!(team, Team::Stacks(_)) { clock.seconds() } else { 0.0 };
-            state = State::Settled(all.swap_remove(places.partition_point(|&it| it < place)));
-        }
         let subject = subjects.swap_remove(place);
         let mut prepared =
             sample.time(weight, || prepare(self.scanner, subject, state, settings))?;

@@ -4,7 +4,7 @@ use super::{Search, in_one_piece};
 use crate::engine::EngineError;
 use crate::jobs::run::{Identity, Run, Task};
 use crate::jobs::{FoundPuzzle, JobError, Observer, ResultRow, Settings, Storage, Summary};
-use crate::model::{Budget, Puzzle, RegionRules, Rules};
+use crate::model::{Budget, Puzzle, RegionRules, Rules, Stopped};
 use crate::search::unsat::{ClueLevel, unsolvable_extensions};
 use crate::symmetry::Group;
 
@@ -77,9 +77,7 @@ fn climb(run: &mut Run, settings: &Settings, rules: &RegionRules) -> Result<(), 
                 || settings.build_engine(),
                 |engine, class, harvest| {
                     for puzzle in unsolvable_extensions(class, engine.as_mut())? {
-                        if harvest.push(row(group, &puzzle, budget)?).is_break() {
-                            return Err(EngineError::Stopped);
-                        }
+                        Stopped::at_break(harvest.push(row(group, &puzzle, budget)?))?;
                     }
                     Ok(())
                 },

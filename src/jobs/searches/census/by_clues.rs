@@ -1,7 +1,5 @@
 //! The census that walks clue sets.
 
-use std::ops::ControlFlow;
-
 use rand::seq::IndexedRandom;
 
 use super::{Census, class_row};
@@ -104,7 +102,7 @@ struct Rows<'a, 'b> {
 
 impl Finder for Rows<'_, '_> {
     fn find(&mut self, puzzle: &Puzzle, solution: &Grid) -> Result<(), EngineError> {
-        go_on(self.harvest.push(self.census.row(puzzle, solution, self.budget)?))
+        Ok(Stopped::at_break(self.harvest.push(self.census.row(puzzle, solution, self.budget)?))?)
     }
 
     fn count(&mut self, stats: ScanStats) {
@@ -112,10 +110,6 @@ impl Finder for Rows<'_, '_> {
     }
 
     fn reach(&mut self, path: &[Rank]) -> Result<(), EngineError> {
-        go_on(self.harvest.reach(&path))
+        Ok(Stopped::at_break(self.harvest.reach(&path))?)
     }
-}
-
-fn go_on(flow: ControlFlow<()>) -> Result<(), EngineError> {
-    if flow.is_break() { Err(EngineError::Stopped) } else { Ok(()) }
 }
