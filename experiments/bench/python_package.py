@@ -2,7 +2,8 @@
 """Times `check_many` beside `cluesat check` on a million puzzles, and a single `check` call.
 
 Run it with a Python that has a release build of the package. The command line's time is that of its
-process, writing to a file. Python's is that of the call, with the puzzles in memory.
+process, writing to a file. Python's is that of the call, with the puzzles in memory or in that
+process's input file.
 """
 
 import importlib
@@ -56,6 +57,7 @@ def main() -> None:
             text = "".join(lines).replace(".", "0").encode()
             array = (np.frombuffer(text, np.uint8) - ord("0")).reshape(-1, 9, 9)
             forms = {"uint8": array, "int64": array.astype(np.int64), "strings": lines}
+            forms["file"] = path
             for threads in [1, os.cpu_count() or 1]:
                 command = [arguments.cluesat, "check", "--threads", str(threads), str(path)]
                 theirs: list[common.Timing] = []

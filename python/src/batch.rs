@@ -24,7 +24,7 @@ pub fn check_many(spelled: bool, mut call: Call) -> Ending {
     if let Some(list) = source.as_list() {
         let answer = |(engine, records): &mut (Box<dyn Engine>, _), places: Range<_>| {
             list.refill(places.clone(), records)?;
-            checked(engine.as_mut(), &mut records[..places.len()], spelled)
+            checked(engine.as_mut(), &records[..places.len()], spelled)
         };
         answer_ranges(list.count(), &settings, start, answer, deliver)?;
     } else {
@@ -32,9 +32,9 @@ pub fn check_many(spelled: bool, mut call: Call) -> Ending {
             &mut source,
             &settings,
             start,
-            |(engine, _), mut chunk, _| {
+            |(engine, _), chunk, _| {
                 chunk.error.map_or(Ok(()), Err)?;
-                checked(engine.as_mut(), &mut chunk.records, spelled)
+                checked(engine.as_mut(), &chunk.records, spelled)
             },
             deliver,
         )?;
@@ -42,11 +42,7 @@ pub fn check_many(spelled: bool, mut call: Call) -> Ending {
     Ok(Value::Null)
 }
 
-fn checked(
-    engine: &mut dyn Engine,
-    records: &mut [Record],
-    spelled: bool,
-) -> Result<Fields, JobError> {
+fn checked(engine: &mut dyn Engine, records: &[Record], spelled: bool) -> Result<Fields, JobError> {
     let (puzzles, mut digits) = (records.iter().map(|it| &it.puzzle).collect_vec(), Vec::new());
     let mut verdicts = Vec::with_capacity(puzzles.len());
     for (count, outcome) in engine.unique_batch(&puzzles, &mut digits) {
@@ -57,16 +53,14 @@ fn checked(
     Ok(Fields::default().with("verdicts", Field::Bytes(verdicts)).with("solutions", solutions))
 }
 
-/// Each solution in its record's alphabet, and nothing for zeros. It fills the puzzles in.
-fn spell(records: &mut [Record], mut digits: &[u8]) -> Lines {
+/// Each solution in its record's alphabet, and nothing for zeros.
+fn spell(records: &[Record], mut digits: &[u8]) -> Lines {
     let (mut text, mut ends) =
         (Vec::with_capacity(digits.len()), Vec::with_capacity(records.len()));
     for Record { puzzle, alphabet, .. } in records {
-        let (solution, start) = (&digits[..puzzle.rules().cell_count()], text.len());
+        let solution = &digits[..puzzle.rules().cell_count()];
         if solution[0] != 0 {
-            puzzle.set_givens(solution).expect("a solution fits its board");
-            puzzle.spell_into(&mut text);
-            alphabet.respell(&mut text[start..]);
+            alphabet.spell_digits(puzzle.rules().size(), solution, &mut text);
         }
         ends.push(text.len());
         digits = &digits[solution.len()..];

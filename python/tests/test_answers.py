@@ -42,6 +42,21 @@ def test_check_many(form, threads):
         assert batch.solutions.tolist() == [row.get("solution", "") for row in theirs]
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("seed", range(4))
+def test_check_many_keeps_nothing_of_the_puzzle_before(seed, threads):
+    """Its records are reused, so each kind of string follows each other kind."""
+    killer = Puzzle(SMALL, rules=[rule("cage", "r1c1 r1c2", sum=7)]).to_text()
+    lettered = "# alphabet: A-D\n..A.C.....CB...."
+    kinds = [*MIXED, SEVENTEEN, SMALL.replace(".", "0"), killer, lettered]
+    kinds += [f"{SMALL} # named", cluesat.candidates(SMALL).to_text()]
+    answers = [(str(one.verdict), str(one.solution or "")) for one in map(cluesat.check, kinds)]
+    picks = np.random.default_rng(seed).integers(len(kinds), size=3000)
+    picks[0] = [0, 4, 6, 7][seed]
+    batch = cluesat.check_many([kinds[pick] for pick in picks], threads=threads)
+    assert list(zip(batch.verdicts, batch.solutions, strict=True)) == [answers[at] for at in picks]
+
+
 def test_solve_and_count():
     assert str(cluesat.solve(INKALA)) == printed("solve", INKALA)[0]["solution"]
     assert cluesat.solve(CLASH) is None

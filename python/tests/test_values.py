@@ -106,6 +106,9 @@ def test_a_damaged_file_names_the_place():
         (lambda: cluesat.check_many([ARRAY, ARRAY * 256]), ValueError, r"\[1\]: \d+ in r1c"),
         (lambda: cluesat.check_many([ARRAY, -ARRAY]), ValueError, r"\[1\]: -\d in r1c"),
         (lambda: cluesat.check_many([SMALL, "", SMALL]), ValueError, r"puzzles\[1\]"),
+        (lambda: cluesat.check_many([ARRAY] * 999 + [ARRAY + 1]), ValueError, r"\[999\].*10"),
+        (lambda: cluesat.check_many([ARRAY] * 999 + [-ARRAY]), ValueError, r"\[999\]: -\d"),
+        (lambda: cluesat.check_many([SMALL] * 999 + ["7" + SMALL[1:]]), ValueError, r"\[999\]"),
         (lambda: cluesat.check_many([SMALL, np.nan]), TypeError, r"puzzles\[1\]"),
         (lambda: cluesat.check_many([SMALL], threads=0), ValueError, "threads"),
         (lambda: cluesat.check_many("missing.csv"), ValueError, "no file has this name"),
@@ -178,6 +181,8 @@ def test_results_pickle():
     assert list(pickle.loads(pickle.dumps(formula))) == formula.clauses
     assert pickle.loads(pickle.dumps(cluesat.check_many([SMALL]))).verdicts == ["unique"]
     assert len(list(pickle.loads(pickle.dumps(cluesat.census(size=4))))) == 36
+    [checked] = pickle.loads(pickle.dumps(cluesat.check_each([SMALL])))
+    assert checked.verdict == "unique"
 
 
 @pytest.mark.parametrize("method", ["spawn", "fork"])

@@ -61,6 +61,17 @@ impl Alphabet {
         String::from_utf8_lossy(&symbols).into_owned()
     }
 
+    /// Appends the one-line form of a board's digits, with 0 for a blank. It must suit their size.
+    ///
+    /// # Panics
+    /// It may, if a digit is over the size.
+    #[inline]
+    pub fn spell_digits(self, size: usize, digits: &[u8], out: &mut Vec<u8>) {
+        let start = out.len();
+        super::spelling::spell(size, digits, out);
+        self.respell(&mut out[start..]);
+    }
+
     /// Turns a board in the standard spelling into this alphabet, which must suit its size.
     #[inline]
     pub fn respell(self, board: &mut [u8]) {

@@ -109,6 +109,29 @@ fn spelling_and_parsing_are_inverse() {
 }
 
 #[test]
+fn a_puzzle_that_is_set_anew_is_the_one_that_is_built() {
+    let rng = &mut rng(9);
+    let grid = random_grid(&rules(9, &[]), rng);
+    let [old, new] = [50, 25].map(|clues| random_puzzle(&grid, clues, rng));
+    let line = new.to_string();
+    for old in [old.to_pencilmarks(), old] {
+        let mut puzzle = old.clone();
+        assert!(puzzle.set_givens(&[10; 81]).is_err() && puzzle.set_givens(&[1; 80]).is_err());
+        for other in [&line[1..], &line.replacen('.', "0", 1), &line.replacen('.', "A", 1)] {
+            assert!(!puzzle.set_plain_line(other.as_bytes()));
+        }
+        assert_eq!(puzzle, old);
+        puzzle.set_givens(new.givens().unwrap()).unwrap();
+        assert_eq!(puzzle, new);
+        for line in [line.clone(), line.replace('.', "0")] {
+            let mut puzzle = old.clone();
+            assert!(puzzle.set_plain_line(line.as_bytes()));
+            assert_eq!(puzzle, new);
+        }
+    }
+}
+
+#[test]
 fn pencilmarks_have_the_solutions_of_their_givens() {
     let rng = &mut rng(1);
     for clues in 2..10 {
