@@ -26,6 +26,7 @@ mod expert;
 mod grader;
 pub(super) mod grids;
 mod options;
+mod outcome;
 mod steer;
 mod symmetry;
 #[cfg(test)]
@@ -38,6 +39,7 @@ use attempt::{Attempt, remove_clues};
 use expert::Angler;
 use itertools::Itertools;
 pub use options::GenerateOptions;
+pub use outcome::{GenerateError, Generated, Minimality};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use steer::Steering;
@@ -45,7 +47,7 @@ pub use symmetry::{ClueSymmetry, UnknownSymmetry};
 
 use crate::deduce::{Difficulty, Grade};
 use crate::engine::{Engine, EngineError};
-use crate::model::{Budget, Cell, Grid, Puzzle, Rules, Stopped};
+use crate::model::{Budget, Cell, Grid, Rules};
 use crate::search::setting::killer_of;
 
 /// The most attempts that [`Generator::puzzles`] makes at once.
@@ -54,65 +56,6 @@ const MAX_BATCH: u64 = 256;
 pub(crate) const LARGEST_QUICK: usize = 9;
 /// Up to this size the native engine has lanes for attempts to share.
 const LARGEST_BATCHED: usize = 16;
-
-/// What cannot be removed from a puzzle without losing uniqueness.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Minimality {
-    /// Any clue: the puzzle is minimal.
-    Clues,
-    /// Any orbit of clues under the symmetry, though some single clue can.
-    Orbits,
-    /// The budget ran out before every clue was tried.
-    Unknown,
-    /// Nothing is claimed: the puzzle is padded, and some clue can go.
-    Padded,
-}
-
-/// A unique puzzle.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Generated {
-    /// The puzzle.
-    pub puzzle: Puzzle,
-    /// Its only solution.
-    pub solution: Grid,
-    /// In what sense it is minimal.
-    pub minimality: Minimality,
-}
-
-/// Why there are no puzzles.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GenerateError {
-    /// No puzzle has the clue counts asked for.
-    #[error("{0}")]
-    Impossible(String),
-    /// The rules cannot be obeyed.
-    #[error("no grid obeys these rules")]
-    NoGrid,
-    /// The budget ran out. This holds a unique puzzle that fits the options, if one was at hand.
-    #[error("stopped before the puzzles were minimal")]
-    Stopped(Option<Box<Generated>>),
-    /// The engine failed.
-    #[error("{0}")]
-    Engine(String),
-}
-
-impl From<EngineError> for GenerateError {
-    fn from(error: EngineError) -> Self {
-        match error {
-            EngineError::Stopped => Self::Stopped(None),
-            error => Self::Engine(error.to_string()),
-        }
-    }
-}
-
-impl From<Stopped> for GenerateError {
-    fn from(_: Stopped) -> Self {
-        Self::Stopped(None)
-    }
-}
 
 /// A series of random puzzles, which depends only on the rules, the options, the seed and the engine.
 #[derive(Clone, Debug)]

@@ -33,6 +33,7 @@ mod pool;
 mod records;
 mod request;
 mod singles;
+mod state;
 #[cfg(test)]
 mod tests;
 
@@ -45,17 +46,13 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 pub use request::{Goal, HuntError, HuntOptions};
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
+pub(crate) use state::HuntState;
 
 use crate::engine::Engine;
 use crate::model::{Budget, Grid, Puzzle, Rules, Stopped};
 use crate::search::rate::Rating;
 use crate::symmetry::Group;
 
-/// A round has one turn for this many since the pool last got better, so that little is wasted on
-/// stale puzzles while it descends, and many threads have work once it stalls.
-const TURNS_PER_TURN: u64 = 8;
-const FEWEST_TURNS: u64 = 2;
 /// After this many turns in a row that meet no new class, there is nothing left to find.
 const PATIENCE: u64 = 2048;
 
@@ -88,29 +85,6 @@ pub(crate) struct Haul {
     /// Classes that were met and are not worth a turn.
     passed: Vec<Key>,
     finds: Vec<Find>,
-}
-
-/// All that a hunt needs to go on from the start of a round. Its size is bounded, but for the finds.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct HuntState {
-    version: u32,
-    /// The turns of this round. `None` is a restart from a random puzzle.
-    round: Vec<Option<Member>>,
-    pool: Pool<Member>,
-    /// Whether a climb's pool is ranked by promise. Release 0.1.0 ranked it by clues.
-    #[serde(default)]
-    by_promise: bool,
-    memory: Memory,
-    /// The turns of all earlier rounds.
-    turns: u64,
-    /// The best rank that a member has had, and the value of `turns` just after it joined.
-    best_member: Option<(usize, u64)>,
-    /// The value of `turns` just after a new class was last met.
-    last_novelty: u64,
-    /// The score of the best puzzle reported.
-    record: Option<usize>,
-    /// The classes reported that meet the target.
-    on_target: FxHashSet<Key>,
 }
 
 /// A hunt. What it reports depends only on its rules, options and seed, and on the engine.
@@ -311,34 +285,5 @@ impl Hunt {
         let mut rng = self.rng.clone();
         rng.set_stream(number);
         rng
-    }
-}
-
-impl HuntState {
-    fn admit(
-        &mut self,
-        members: Vec<(Key, usize, Member)>,
-        passed: Vec<Key>,
-        goal: Goal,
-        rng: &mut ChaCha8Rng,
-    ) {
-        for key in passed {
-            self.memory.insert(key);
-        }
-        for (key, rank, member) in members {
-            if self.memory.insert(key) {
-                self.last_novelty = self.turns;
-                if self.best_member.is_none_or(|(best, _)| rank < best) {
-                    self.best_member = Some((rank, self.turns));
-                }
-                self.pool.insert(rank, member, goal.ranks_kept(), rng);
-            }
-        }
-    }
-
-    fn plan_round(&mut self, goal: Goal, rng: &mut ChaCha8Rng) {
-        let stalled = self.turns.saturating_sub(self.best_member.map_or(0, |(_, since)| since));
-        let turns = (stalled / TURNS_PER_TURN).clamp(FEWEST_TURNS, goal.longest_round());
-        self.round = (0..turns).map(|_| self.pool.take(rng)).collect();
     }
 }
