@@ -159,6 +159,13 @@ fn the_menu_has_its_pages_and_the_end_of_input_ends_the_game() {
 }
 
 #[test]
+fn a_closed_pipe_ends_the_game_quietly() {
+    let (_, closed) = std::io::pipe().unwrap();
+    let played = command(&["play", "--plain", SMALL]).stdout(closed).output().unwrap();
+    assert_eq!(Run::from(played).exits(0).stderr, "");
+}
+
+#[test]
 fn a_saved_game_resumes_exactly() {
     let folder = tempfile::tempdir().unwrap();
     let [first, second] = ["first", "second"].map(|name| folder.path().join(name));

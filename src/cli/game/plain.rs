@@ -31,14 +31,14 @@ Q  quit";
 
 /// What ends the dialogue.
 enum End {
-    /// The player quit, the input ended, or the budget did.
+    /// The player quit, the input ended, the output was closed, or the budget ran out.
     Left,
     Failed(io::Error),
 }
 
 impl From<io::Error> for End {
     fn from(cause: io::Error) -> Self {
-        Self::Failed(cause)
+        if cause.kind() == io::ErrorKind::BrokenPipe { Self::Left } else { Self::Failed(cause) }
     }
 }
 
