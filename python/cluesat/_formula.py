@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias, Unpack
 from . import _native
 from ._inputs import one
 from ._json import dumps, picked
-from ._options import EncodingOptions, Options, PathLike, PlainOptions, only
+from ._options import EncodingOptions, Options, PathLike, PlainOptions, accept
 from ._puzzle import Puzzle, PuzzleLike, board_of
 from ._results import Counterexample, Validation
 from ._rules import UNSAID, reader, reading
@@ -116,7 +116,7 @@ def encode(
     >>> formula.var(1, 3, 1), [9] in formula.clauses
     (9, True)
     """
-    only(Options, options)
+    accept(Options, options)
     if seed is not None and not shuffle:
         raise ValueError("seed needs shuffle")
     seed = seed_or_fresh(seed) if shuffle else None
@@ -162,7 +162,7 @@ def validate(
     >>> validate(encode(size=4).clauses[:16], size=4).sound
     False
     """
-    only(PlainOptions, options)
+    accept(PlainOptions, options)
     own = clauses if isinstance(clauses, Formula) else None
     if puzzle is None and own is not None:
         puzzle = own.puzzle

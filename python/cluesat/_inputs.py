@@ -31,6 +31,8 @@ class Input:
     count: int | None = None
     shape: tuple[int, ...] | None = None
     has_puzzles: bool = False
+    index: Any = None
+    """The labels of the puzzles, if they came from pandas."""
 
     def native(self) -> tuple[str, _native.Reading, "_Data"]:
         data: Any = self.data
@@ -54,21 +56,29 @@ def empty(options: Mapping[str, Any]) -> Input:
 
 
 def many(
-    puzzles: Any, name: str, options: Mapping[str, Any], *, may_be_one: bool = False, **more: bool
+    puzzles: Any,
+    name: str,
+    options: Mapping[str, Any],
+    *,
+    may_be_one: bool = False,
+    lend: bool = False,
+    **more: bool,
 ) -> Input:
     """Some puzzles: a file, text, an array, or an iterable of anything that is a puzzle.
 
-    With `may_be_one`, an array that has the shape of a board is that board. `more` is for the
-    reader of a file or of text.
+    With `may_be_one`, an array that has the shape of a board is that board. Only work that is done
+    at once may `lend` an array in place of a copy. `more` is for the reader.
     """
-    said = reading(options)
+    said = reading(options, **more)
     stated = reader(said).size
-    if isinstance(puzzles, os.PathLike) or (isinstance(puzzles, str) and os.path.isfile(puzzles)):
-        return Input(os.fspath(puzzles), reading(options, **more), Path(puzzles).absolute())
+    if isinstance(puzzles, os.PathLike) or (isinstance(puzzles, str) and os.path.exists(puzzles)):
+        if os.path.isdir(puzzles):
+            raise IsADirectoryError(f"{os.fspath(puzzles)} is a folder, not a file of puzzles")
+        return Input(os.fspath(puzzles), said, Path(puzzles).absolute())
     if isinstance(puzzles, str):
         name, puzzles = f"{name} (read as text, since no file has this name)", puzzles.encode()
     if isinstance(puzzles, bytes):
-        return Input(name, reading(options, **more), puzzles)
+        return Input(name, said, puzzles)
     if isinstance(puzzles, Puzzle | Mapping):
         return _of_board(board_of(puzzles, said, name), name)
     if not hasattr(puzzles, "__array__"):
@@ -76,11 +86,20 @@ def many(
             raise TypeError(f"{name} must be a file, an array or some puzzles, not {puzzles!r}")
         puzzles = puzzles if isinstance(puzzles, list) else list(puzzles)
     array = numbers(puzzles)
-    if array is not None and array.shape != (0,):
-        if may_be_one and _is_one_board(array, stated, name):
-            return _of_board(board_of(array, said, name), name)
-        return _of_array(array, name, said)
-    items = puzzles if isinstance(puzzles, list) else np.asarray(puzzles).tolist()
+    if array is None or array.shape == (0,):
+        listed = _of_items(puzzles, name, said)
+    elif may_be_one and _is_one_board(array, stated, name):
+        return _of_board(board_of(array, said, name), name)
+    else:
+        listed = _of_array(array, name, said, lend)
+    return dataclasses.replace(listed, index=puzzles.index) if hasattr(puzzles, "loc") else listed
+
+
+def _of_items(puzzles: Any, name: str, said: str) -> Input:
+    # Such a frame has too few columns to have one for each cell.
+    if hasattr(puzzles, "columns") and 1 < len(puzzles.columns) < 16:
+        raise TypeError(f"{name} is a whole frame; give its column of puzzles, or its to_csv()")
+    items = puzzles if isinstance(puzzles, list) else np.asanyarray(puzzles).tolist()
     with contextlib.suppress(TypeError):
         return Input(name, said, _native.Strings(items), len(items))
     boards = (board_of(item, said, f"{name}[{index}]") for index, item in enumerate(items))
@@ -99,12 +118,12 @@ def _is_one_board(array: NDArray[Any], stated: int | None, name: str) -> bool:
     return stated in (None, side)
 
 
-def _of_array(array: NDArray[Any], name: str, said: str) -> Input:
+def _of_array(array: NDArray[Any], name: str, said: str, lend: bool) -> Input:
     size = math.isqrt(math.prod(array.shape[1:]))
     if size < 4 or array.shape[1:] not in [(size, size), (size * size,)]:
         raise ValueError(f"{name} has the shape {array.shape}, not (n, 9, 9), (n, 81) or the like")
     # The native half reads these two types where they are.
-    is_native = array.dtype in (np.uint8, np.int64)
+    is_native = lend and array.dtype in (np.uint8, np.int64)
     cells = (
         np.require(array, requirements=["C", "A"]).reshape(-1) if is_native else digits(array, name)
     )

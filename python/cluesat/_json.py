@@ -23,6 +23,11 @@ def _plain(value: object) -> object:
 dumps = json.JSONEncoder(default=_plain, allow_nan=False).encode
 
 
+def settled(value: object) -> Any:
+    """A copy in lists and dicts. An iterator would be empty when it is read again."""
+    return json.loads(dumps(value))
+
+
 def picked(options: Mapping[str, Any], keys: Iterable[str]) -> dict[str, Any]:
     """The options with these names. One that is None was not given."""
     return {key: options[key] for key in keys if options.get(key) is not None}

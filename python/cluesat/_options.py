@@ -1,8 +1,11 @@
 """The keywords that many functions share. They are the command line's flags."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
+
+from ._json import settled
 
 if TYPE_CHECKING:
     from ._rules import Rules
@@ -89,7 +92,12 @@ class MergeOptions(RunOptions, FolderOptions, total=False):
     """For joining result folders."""
 
 
-def only(kind: Any, options: Mapping[str, Any]) -> None:
-    """Refuses a keyword that this kind of options lacks."""
+def accept(kind: Any, options: Any) -> None:
+    """Refuses a keyword that this kind of options lacks, and makes the others fit to read twice."""
     for key in options.keys() - kind.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {key!r}")
+    for key, value in options.items():
+        if isinstance(value, Iterable) and not isinstance(value, str):
+            options[key] = settled(value)
+    if options.get("timeout") == math.inf:
+        del options["timeout"]

@@ -11,8 +11,8 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _native
 from ._json import dumps
-from ._options import ReadOptions, only
-from ._rules import UNSAID, Rules, reader, reading
+from ._options import ReadOptions, accept
+from ._rules import Rules, reader, reading
 
 if TYPE_CHECKING:
     from ._native import _State
@@ -40,10 +40,10 @@ class Puzzle:
     _fields: dict[str, str] | None
 
     def __init__(self, puzzle: "PuzzleLike | None" = None, **options: Unpack[ReadOptions]) -> None:
-        only(ReadOptions, options)
+        accept(ReadOptions, options)
         said = reading(options)
         self._board = reader(said).empty() if puzzle is None else board_of(puzzle, said)
-        self._fields = None
+        self._fields = puzzle._fields if isinstance(puzzle, Puzzle) else None
 
     @classmethod
     def _of(cls, board: _native.Board, fields: dict[str, str] | None = None) -> "Puzzle":
@@ -124,6 +124,15 @@ class Puzzle:
         return self.to_svg()
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if dtype is not None and np.dtype(dtype) == object:
+            whole = np.empty((), object)
+            whole[()] = self
+            return whole
+        if not self._board.has_default_rules():
+            raise TypeError(
+                "an array of numbers would lose this puzzle's rules; "
+                "use dtype=object to keep it whole, or to_numpy() for its cells alone"
+            )
         return np.asarray(self.to_numpy(), dtype)
 
     def __str__(self) -> str:
@@ -150,10 +159,7 @@ def _restore(rules: str, state: "_State", fields: dict[str, str]) -> Puzzle:
 def board_of(puzzle: object, said: str, name: str = "the puzzle") -> _native.Board:
     """The one puzzle that a value states, under what was said about it."""
     if isinstance(puzzle, Puzzle):
-        own = puzzle._board
-        # Read again, its own rules meet the stated ones just as those of a file do.
-        again = own if said == UNSAID else reader(said).text(own.text(), name)
-        return own if again.is_same(own) else again
+        return reader(said).restated(puzzle._board, name)
     if isinstance(puzzle, str):
         return reader(said).text(puzzle.encode(), name)
     if isinstance(puzzle, bytes):
@@ -162,10 +168,13 @@ def board_of(puzzle: object, said: str, name: str = "the puzzle") -> _native.Boa
         return reader(said).text(Path(puzzle).read_bytes(), os.fspath(puzzle))
     if not isinstance(puzzle, Mapping | Sequence) and not hasattr(puzzle, "__array__"):
         kind = type(puzzle).__name__
-        raise TypeError(f"{name} must be text, nested lists, an array or a Puzzle, not {kind}")
+        hint = "; give its .puzzle" if hasattr(puzzle, "puzzle") else ""
+        raise TypeError(
+            f"{name} must be text, nested lists, an array or a Puzzle, not {kind}{hint}"
+        )
     array = None if isinstance(puzzle, Mapping) else numbers(puzzle)
     if array is None:
-        listed = puzzle if isinstance(puzzle, Mapping | Sequence) else np.asarray(puzzle)
+        listed = puzzle if isinstance(puzzle, Mapping | Sequence) else np.asanyarray(puzzle)
         return reader(said).text(dumps(listed).encode(), name)
     side = math.isqrt(array.size)
     if array.shape not in [(side, side), (side * side,)]:
@@ -185,12 +194,19 @@ def numbers(value: Any) -> NDArray[Any] | None:
         array: NDArray[Any] = value if hasattr(value, "ndim") else np.ma.asanyarray(value)
     except ValueError:
         return None
+    if array.ndim == 3 and isinstance(value, Sequence) and any(map(_has_masked_rows, value)):
+        return None
     array = array.filled(0) if isinstance(array, np.ma.MaskedArray) else np.asarray(array)
     if array.dtype.kind in "OUST":
         return None
     if array.dtype.kind not in "iuf":
         raise TypeError(f"the cells of a board are numbers, not {array.dtype}")
     return array
+
+
+def _has_masked_rows(board: object) -> bool:
+    """NumPy drops the masks that lie two lists deep."""
+    return isinstance(board, Sequence) and any(map(np.ma.isMaskedArray, board))
 
 
 def digits(array: NDArray[Any], name: str) -> bytes:

@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 from ._inputs import empty, one
 from ._json import names
-from ._options import Options, PathLike, PlainOptions, RunOptions, only
+from ._options import Options, PathLike, PlainOptions, RunOptions, accept
 from ._puzzle import Puzzle, PuzzleLike
 from ._results import (
     Checked,
@@ -24,7 +24,7 @@ def about(
     puzzle: object, options: Mapping[str, Any], task: str, kind: Any = Options, **arguments: Any
 ) -> Work:
     """A task about one puzzle, which one thread does."""
-    only(kind, options)
+    accept(kind, options)
     return Work(task, arguments, [one(puzzle, options)], {**options, "threads": 1})
 
 
@@ -82,7 +82,7 @@ def count(
     >>> count(size=4)
     288
     """
-    only(Options, options)
+    accept(Options, options)
     board = empty(options) if puzzle is None else one(puzzle, options)
     return int(Work("count", {"limit": limit}, [board], options).answer()["count"])
 
@@ -161,6 +161,6 @@ def explain(
 
 def verify(folder: PathLike, **options: Unpack[RunOptions]) -> Verification:
     """Checks the certificate that `certify=` wrote to a folder, with no solver."""
-    only(RunOptions, options)
+    accept(RunOptions, options)
     reports = Work("verify", {"folder": folder}, [], options).run()
     return Verification(claims=list(map(Claim._of, reports)))

@@ -75,12 +75,13 @@ class Checked(_Undecided, _Result):
 class Batch:
     """The verdicts of many puzzles, and the solution of each that is unique.
 
-    For an array of boards, `solutions` has its shape, and any other puzzle gets zeros. Otherwise
+    For an array of numbers, `solutions` has its shape, and any other puzzle gets zeros. Otherwise
     it has a string for each puzzle, which is empty for any other.
     """
 
     verdicts: NDArray[np.str_]
     solutions: NDArray[Any]
+    _index: Any = dataclasses.field(default=None, repr=False)
 
     def __len__(self) -> int:
         return len(self.verdicts)
@@ -89,12 +90,15 @@ class Batch:
         raise TypeError("a Batch is neither true nor false; ask for its verdicts")
 
     def to_pandas(self) -> "pd.DataFrame":
-        """A row for each puzzle, with its verdict and its solution as a string or an array."""
+        """A row for each puzzle, with its verdict and its solution as a string or an array.
+
+        Puzzles that came from pandas keep their index.
+        """
         import pandas as pd
 
         unique = self.verdicts == "unique"
         solutions = [one if has else None for one, has in zip(self.solutions, unique, strict=True)]
-        return pd.DataFrame({"verdict": self.verdicts, "solution": solutions})
+        return pd.DataFrame({"verdict": self.verdicts, "solution": solutions}, self._index)
 
 
 class Estimate(_Result):

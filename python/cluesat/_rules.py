@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from . import _native
-from ._json import dumps, names, picked
+from ._json import dumps, names, picked, settled
 from ._options import RulesLike
 
 Cell: TypeAlias = str | Sequence[int]
@@ -40,7 +40,7 @@ def rule(name: str, cells: Cells | None = None, **fields: Any) -> dict[str, Any]
         made[key] = _cells(made[key])
     if "outside" in made:
         made["outside"] = _cell(made["outside"])
-    return made
+    return dict(settled(made))
 
 
 class Rules:

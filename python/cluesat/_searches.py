@@ -6,7 +6,7 @@ from typing import Any, Literal, Unpack
 
 from ._inputs import Input, Puzzles, empty, many
 from ._json import picked
-from ._options import CensusOptions, FolderOptions, MergeOptions, PathLike, SearchOptions, only
+from ._options import CensusOptions, FolderOptions, MergeOptions, PathLike, SearchOptions, accept
 from ._questions import proof
 from ._results import Bounds, Estimate, Found, GridClass, UnavoidableSet
 from ._work import Results, Work
@@ -33,12 +33,12 @@ def _search(kind: str, inputs: list[Input], options: Mapping[str, Any], **argume
 
 
 def _rules(options: Mapping[str, Any]) -> list[Input]:
-    only(CensusOptions, options)
+    accept(CensusOptions, options)
     return [empty(options)]
 
 
 def _starts(puzzles: object, known: object, options: Mapping[str, Any]) -> list[Input]:
-    only(SearchOptions, options)
+    accept(SearchOptions, options)
     starts = empty(options) if puzzles is None else many(puzzles, "input", options, may_be_one=True)
     return [starts] if known is None else [starts, many(known, "known", options, may_be_one=True)]
 
@@ -178,7 +178,7 @@ def merge(
     shards: Iterable[PathLike], **options: Unpack[MergeOptions]
 ) -> Results[Found | Bounds | GridClass | UnavoidableSet]:
     """Joins the folders of a search's shards, and gives what the whole search would have."""
-    only(MergeOptions, options)
+    accept(MergeOptions, options)
     if isinstance(shards, str):
         raise TypeError("shards must be a list of folders")
     return Results(_search("merge", [], options, shards=list(shards)), _any_result)

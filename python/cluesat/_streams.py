@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ._inputs import Input, Puzzles, empty, many
 from ._json import dumps, names
-from ._options import MakeOptions, Options, PathLike, PlainOptions, ReadOptions, only
+from ._options import MakeOptions, Options, PathLike, PlainOptions, ReadOptions, accept
 from ._puzzle import Puzzle
 from ._questions import proof
 from ._results import Audit, Batch, Canonical, Checked, Finding, Found, Rated, puzzle_of
@@ -24,20 +24,22 @@ from ._work import Results, Work, seed_or_fresh, warn
 _VERDICTS = np.array(["none", "unique", "multiple", "unknown"])
 
 
-def _input(puzzles: object, name: str, options: Mapping[str, Any], **more: bool) -> Input:
+def _input(
+    puzzles: object, name: str, options: Mapping[str, Any], *, lend: bool = False, **more: bool
+) -> Input:
     """Some puzzles. Those of `read` are streamed from their file, and keep their lines."""
     if isinstance(puzzles, Results) and puzzles._work.task == "read":
         [file] = puzzles._work.inputs
         if reading(options) == UNSAID and puzzles._work.on_fault is None:
             said = json.loads(file.said) | {"keep_fields": False} | more
             return Input(file.name, dumps(said), file.data)
-    return many(puzzles, name, options, **more)
+    return many(puzzles, name, options, lend=lend, **more)
 
 
 def _each(
     puzzles: object, options: Mapping[str, Any], task: str, kind: Any = Options, **arguments: Any
 ) -> Work:
-    only(kind, options)
+    accept(kind, options)
     source = _input(puzzles, "puzzles", options)
     return Work(task, arguments, [source], options, total=source.count)
 
@@ -50,7 +52,7 @@ def read(
     A part that cannot be read raises ValueError with its place. With `errors="warn"` it gives a
     warning, and reading goes on.
     """
-    only(ReadOptions, options)
+    accept(ReadOptions, options)
     if errors not in ("raise", "warn"):
         raise ValueError(f'errors is "raise" or "warn", not {errors!r}')
     Path(file).stat()
@@ -68,9 +70,10 @@ def check_many(puzzles: Puzzles, **options: Unpack[Options]) -> Batch:
     >>> check_many(["..1.3.....32....", "." * 16]).verdicts.tolist()
     ['unique', 'multiple']
     """
-    work = _each(puzzles, options, "check_many")
-    shape = work.inputs[0].shape
-    work.arguments = {"spelled": shape is None}
+    accept(Options, options)
+    source = _input(puzzles, "puzzles", options, lend=True)
+    shape = source.shape
+    work = Work("check_many", {"spelled": shape is None}, [source], options, total=source.count)
     codes = bytearray()
 
     def solutions() -> Iterator[Any]:
@@ -87,7 +90,7 @@ def check_many(puzzles: Puzzles, **options: Unpack[Options]) -> Batch:
     # NumPy's own large arrays ask for huge pages, which can take as long to get as the solving.
     verdicts = np.frombuffer(bytearray(len(codes) * _VERDICTS.itemsize), _VERDICTS.dtype)
     _VERDICTS.take(np.frombuffer(codes, np.uint8), out=verdicts, mode="clip")
-    return Batch(verdicts, found)
+    return Batch(verdicts, found, source.index)
 
 
 def check_each(
@@ -133,9 +136,10 @@ def audit(
     """Finds a data set's faults, duplicates, and overlap with the set `against`.
 
     `ignore` is any of unsolvable, ambiguous, non-minimal, wrong-solution, duplicate, isomorph and
-    overlap. An audit that is cut short raises `Stopped`.
+    overlap. An audit that is cut short raises `Stopped`, and a set with no puzzle that can be read
+    raises ValueError.
     """
-    only(Options, options)
+    accept(Options, options)
     ignored, unreadable = names(ignore), list[str]()
     inputs = [_input(puzzles, "puzzles", options, solutions="wrong-solution" not in ignored)]
     if against is not None:
@@ -143,11 +147,16 @@ def audit(
     work = Work("audit", {"ignore": ignored}, inputs, options, on_fault=unreadable.append)
     results = Results(work, Finding._of)
     try:
-        return Audit(findings=list(results), unreadable=unreadable, summary=results.summary or {})
+        findings, summary = list(results), results.summary or {}
     except TimeoutError as stopped:
         if unreadable:
             stopped.add_note(unreadable[-1])
         raise
+    # No findings must not pass for a clean set where nothing was read. `against` is read first.
+    for source, total, fault in zip(inputs, ["puzzles", "against"], [-1, 0], strict=False):
+        if summary[total] == 0 and source.count != 0:
+            raise ValueError(unreadable[fault])
+    return Audit(findings=findings, unreadable=unreadable, summary=summary)
 
 
 def generate(
@@ -172,7 +181,7 @@ def generate(
     >>> [found.clues <= 5 for found in generate(2, size=4, max_clues=5)]
     [True, True]
     """
-    only(MakeOptions, options)
+    accept(MakeOptions, options)
     variants = names(options.get("variant"))
     rules = empty({**options, "variant": [name for name in variants if name != "killer"]})
     order = {"count": count, "min_clues": min_clues, "max_clues": max_clues, "symmetry": symmetry}

@@ -179,8 +179,16 @@ class Results(Generic[T]):
         return self.summary or {}
 
     def to_pandas(self) -> "pd.DataFrame":
-        """Does the work, and gives a row for each result."""
-        return to_pandas(self)
+        """Does the work, and gives a row for each result.
+
+        Answers to puzzles that came from pandas have their puzzle's index.
+        """
+        frame, inputs = to_pandas(self), self._work.inputs
+        # A folder's results may have the lines of the file that an earlier run was given.
+        is_stored = self._work.options.get("out") is not None
+        if inputs and inputs[0].index is not None and "line" in frame and not is_stored:
+            frame.index = inputs[0].index.take(frame["line"] - 1)
+        return frame
 
     def __repr__(self) -> str:
         return "<cluesat.Results: loop over them, or call run() or to_pandas(), to do the work>"

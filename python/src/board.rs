@@ -67,7 +67,7 @@ impl Board {
     }
 
     /// Text that reads back as it, with its rules.
-    fn text(&self) -> PyResult<Vec<u8>> {
+    pub fn text(&self) -> PyResult<Vec<u8>> {
         let mut text = Vec::new();
         write_lines(&mut text, [&self.0])?;
         Ok(text)

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 
 use crate::board::Board;
 use crate::lent::{Cells, Strings};
-use crate::reading::Reading;
+use crate::reading::{Reading, without_line_end};
 
 #[derive(FromPyObject)]
 pub enum Items {
@@ -32,11 +32,14 @@ pub struct List {
 impl List {
     pub fn new(name: Arc<str>, reading: Reading, items: Items) -> Result<Self, JobError> {
         let of_size = |size| {
-            reading.rules_at(size).map_err(|cause| JobError::Unfit(format!("{name}: {cause}")))
+            reading.array_rules(size).map_err(|cause| JobError::Unfit(format!("{name}: {cause}")))
         };
         let rules = match &items {
             Items::Boards(_) => None,
-            Items::Strings(all) => all.get().0.first().and_then(|it| reading.plain_rules(it.len())),
+            Items::Strings(all) => {
+                let first = all.get().0.first().map(|text| without_line_end(text.as_bytes()));
+                first.and_then(|line| reading.plain_rules(line.len()))
+            }
             Items::Digits(cells) => Some(of_size(cells.1)?),
             Items::Numbers(cells) => Some(of_size(cells.1)?),
         };
@@ -84,7 +87,9 @@ impl List {
             let is_read = Some(puzzle.rules()) == self.rules.as_ref()
                 && match &self.items {
                     Items::Boards(_) => false,
-                    Items::Strings(all) => puzzle.set_plain_line(all.get().0[index].as_bytes()),
+                    Items::Strings(all) => {
+                        puzzle.set_plain_line(without_line_end(all.get().0[index].as_bytes()))
+                    }
                     Items::Digits(cells) => set(puzzle, cells.board(index)),
                     Items::Numbers(cells) => set(puzzle, cells.narrowed(index, &mut bytes)),
                 };

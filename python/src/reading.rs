@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use cluesat::format::{
     Alphabet, Format, ReadError, ReadOptions, Reader, Record, read_rules_file_skipping,
 };
-use cluesat::model::{Puzzle, Rules, RulesError, RulesSpec};
+use cluesat::model::{Grid, Puzzle, Rules, RulesError, RulesSpec};
 use itertools::Itertools;
 use pyo3::prelude::*;
 use serde::Deserialize;
@@ -57,6 +57,18 @@ impl Reading {
         self.rules_at(9).map_err(value_error)
     }
 
+    /// The rules of an array's boards, whose cells are digits from 1 with 0 for a blank.
+    pub fn array_rules(&self, size: usize) -> Result<Rules, String> {
+        if self.options.alphabet == Some(Alphabet::FromZero) {
+            return Err(
+                "in an array 0 is a blank, whatever the alphabet; add 1 to each digit, and \
+                        leave alphabet= out"
+                    .into(),
+            );
+        }
+        self.rules_at(size).map_err(|cause| cause.to_string())
+    }
+
     /// The rules of a plain line of this length, which needs no reader.
     pub fn plain_rules(&self, length: usize) -> Option<Rules> {
         let is_open = self.options.format == Format::Auto && self.options.alphabet.is_none();
@@ -65,8 +77,9 @@ impl Reading {
 
     /// The only puzzle of some text in any format.
     pub fn only(&self, text: &[u8], name: &str) -> Result<Record, ReadError> {
-        if let Some(mut puzzle) = self.plain_rules(text.len()).as_ref().map(Puzzle::empty)
-            && puzzle.set_plain_line(text)
+        let line = without_line_end(text);
+        if let Some(mut puzzle) = self.plain_rules(line.len()).as_ref().map(Puzzle::empty)
+            && puzzle.set_plain_line(line)
         {
             return Ok(Record::new(puzzle));
         }
@@ -110,10 +123,32 @@ impl Reading {
         self.only(text, name).map(Board).map_err(value_error)
     }
 
+    /// A puzzle whose own rules have met the stated ones, just as those of a file do.
+    fn restated(&self, board: Bound<'_, Board>, name: &str) -> PyResult<Board> {
+        let Board(mut record) = board.get().clone();
+        if self.options.rules != RulesSpec::default() {
+            let mut options = ReadOptions::default();
+            options.rules = self.options.rules.clone();
+            let plain = Self { options: Arc::new(options), built: self.built.clone() };
+            record.puzzle = plain.text(&board.get().text()?, name)?.0.puzzle;
+            let rules = record.puzzle.rules();
+            let again = |grid: &Grid| Grid::new(rules, grid.digits()).map_err(|it| it.to_string());
+            let solution = record.stated_solution();
+            record.state_solution(solution.map(|it| it.map_err(str::to_owned).and_then(again)));
+        }
+        Ok(Board(record))
+    }
+
     fn digits(&self, digits: &[u8]) -> PyResult<Board> {
-        let rules = self.rules_at(digits.len().isqrt()).map_err(value_error)?;
+        let rules = self.array_rules(digits.len().isqrt()).map_err(value_error)?;
         Ok(Board(Record::new(Puzzle::from_givens(&rules, digits).map_err(value_error)?)))
     }
+}
+
+/// A line as `readlines` gives it. Other white space may stand for blanks.
+pub fn without_line_end(text: &[u8]) -> &[u8] {
+    let line = text.strip_suffix(b"\n").unwrap_or(text);
+    line.strip_suffix(b"\r").unwrap_or(line)
 }
 
 /// The rules of a file, as JSON.

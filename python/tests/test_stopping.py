@@ -79,6 +79,7 @@ def test_leaving_a_loop_frees_the_folder():
 
 def test_a_timeout_is_never_an_answer():
     assert cluesat.check(INKALA, timeout=0).verdict == "unknown"
+    assert cluesat.check(INKALA, timeout=float("inf")).verdict == "unique"
     assert cluesat.check_many([INKALA] * 3, timeout=0).verdicts.tolist() == ["unknown"] * 3
     assert cluesat.rate(INKALA, timeout=0).verdict == "unknown"
     assert cluesat.explain(INKALA, timeout=0).outcome == "unknown"

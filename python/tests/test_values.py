@@ -33,6 +33,9 @@ SAMPLES = sorted(path for path in (ROOT / "tests" / "inputs").iterdir() if path.
         ARRAY.astype(">i2"),
         np.asfortranarray(ARRAY.astype(np.uint8)),
         np.ma.masked_array(np.where(ARRAY, ARRAY, 7), ARRAY == 0),
+        np.ma.masked_array(np.where(ARRAY, ARRAY, 7), ARRAY == 0, dtype=object),
+        list(np.ma.masked_array(np.where(ARRAY, ARRAY, 7), ARRAY == 0)),
+        f"{SEVENTEEN}\r\n",
         pd.DataFrame(ARRAY),
         {"puzzle": SEVENTEEN},
         Puzzle(SEVENTEEN).to_link(),
@@ -110,6 +113,14 @@ def test_a_damaged_file_names_the_place():
         (lambda: cluesat.check_many([ARRAY] * 999 + [-ARRAY]), ValueError, r"\[999\]: -\d"),
         (lambda: cluesat.check_many([SMALL] * 999 + ["7" + SMALL[1:]]), ValueError, r"\[999\]"),
         (lambda: cluesat.check_many([SMALL, np.nan]), TypeError, r"puzzles\[1\]"),
+        (lambda: cluesat.check_many([ARRAY], alphabet="0-8"), ValueError, "0 is a blank"),
+        (lambda: cluesat.check(ARRAY.tolist(), alphabet="0-8"), ValueError, "0 is a blank"),
+        (lambda: cluesat.check_many(pd.DataFrame([["a", SMALL]])), TypeError, "its column"),
+        (lambda: cluesat.check_many(cluesat.generate(size=4)), TypeError, r"\.puzzle"),
+        (lambda: cluesat.check_many(Path()), OSError, "folder"),
+        (lambda: cluesat.audit("missing.csv"), ValueError, "no file has this name"),
+        (lambda: cluesat.audit([SMALL, "?"], against="missing.csv"), ValueError, "^against"),
+        (lambda: np.array([KILLER, KILLER]), TypeError, "lose this puzzle's rules"),
         (lambda: cluesat.check_many([SMALL], threads=0), ValueError, "threads"),
         (lambda: cluesat.check_many("missing.csv"), ValueError, "no file has this name"),
         (lambda: cluesat.count(SMALL, limit=0), ValueError, "limit"),
@@ -136,10 +147,62 @@ def test_bad_input_names_its_cause(call, error, cause):
 def test_rules_travel_with_a_puzzle():
     unfit = Puzzle(SMALL, rules=[rule("cage", "r1c1 r1c2", sum=7)])
     frame = cluesat.to_pandas([unfit, Puzzle(SMALL)])
-    for given in [[unfit, SMALL], [unfit, Puzzle(SMALL).to_numpy()], frame.puzzle]:
+    objects = np.array([unfit, Puzzle(SMALL)], dtype=object)
+    for given in [[unfit, SMALL], [unfit, Puzzle(SMALL).to_numpy()], frame.puzzle, objects]:
         assert cluesat.check_many(given).verdicts.tolist() == ["none", "unique"]
     assert Puzzle(unfit.to_text()) == Puzzle(unfit.to_link()) == eval(repr(unfit)) == unfit
     assert cluesat.check(Puzzle(SMALL), rules=unfit.rules).verdict == "none"
+
+
+def test_rules_may_come_from_an_iterator():
+    cage = rule("cage", iter([(1, 1), (1, 2)]), sum=7)
+    Path("set.txt").write_text(SMALL)
+    for given in [SMALL, [SMALL], "set.txt", cluesat.read("set.txt")]:
+        assert cluesat.check_many(given, rules=iter([cage])).verdicts == ["none"]
+        assert cluesat.check_many(given, variant=iter(["x"])).verdicts == ["none"]
+    assert list(cluesat.read("set.txt", rules=iter([cage]))) == [Puzzle(SMALL, rules=[cage])]
+    assert (
+        cluesat.validate(cluesat.encode(size=4).clauses, size=4, rules=iter([cage])).sound is False
+    )
+    quadruple = rule("quadruple", "r1c1 r1c2 r2c1 r2c2", digits=iter([1, 2]))
+    assert Puzzle(SMALL, rules=[quadruple]) == Puzzle(SMALL, rules=[quadruple])
+
+
+def test_a_puzzle_takes_stated_rules_and_keeps_all_else():
+    Path("set.csv").write_text(f"id,puzzle,solution,note\na,{SMALL},{cluesat.solve(SMALL)},b\n")
+    [read] = cluesat.read("set.csv")
+    assert Puzzle(read, alphabet="0-3", column="puzzle") == Puzzle(SMALL)
+    for puzzle in [read, pickle.loads(pickle.dumps(read))]:
+        caged = Puzzle(puzzle, rules=KILLER.rules)
+        assert (caged, caged.name, caged.line, caged.fields["note"]) == (KILLER, "a", 2, "b")
+        assert caged.stated_solution == cluesat.solve(KILLER)
+        with pytest.raises(ValueError, match="the stated solution"):
+            _ = Puzzle(puzzle, variant="x").stated_solution
+
+
+def test_audit_checks_stated_solutions_in_any_container():
+    row = {"puzzle": SMALL, "solution": "1234341221434321"}
+    line = "{puzzle},{solution}".format(**row)
+    for given in [line, [line], row, [row], pd.DataFrame([row]).to_csv()]:
+        assert [found.fault for found in cluesat.audit(given).findings] == ["wrong-solution"]
+    assert cluesat.audit([]).findings == []
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int64"])
+def test_results_are_of_the_array_as_it_was_given(dtype):
+    boards = np.array([ARRAY], dtype)
+    results = cluesat.check_each(boards)
+    boards[:] = 0
+    assert [one.verdict for one in results] == ["unique"]
+
+
+def test_answers_line_up_with_the_frame_that_asked():
+    frame = pd.DataFrame({"puzzle": [SMALL, "." * 16, "11" + "." * 14]}).iloc[::-1].copy()
+    for ask in [cluesat.check_many, cluesat.check_each, cluesat.rate_each]:
+        frame["verdict"] = ask(frame.puzzle).to_pandas().verdict
+        assert frame.verdict.tolist() == ["none", "multiple", "unique"]
+    grids = pd.Series(["1234341221434321", SMALL], index=["b", "a"])
+    assert cluesat.minimum(grids).to_pandas().index.tolist() == ["b", "a"]
 
 
 def test_answers_keep_the_alphabet():
