@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal, TypeAlias, Unpack
 
@@ -36,12 +37,14 @@ class Formula:
     """The name, auxiliary variables and clauses of each family, in the formula's order."""
     forbidden: Puzzle | None
     """The solution that the question "unique" forbids. A puzzle with no solution has none."""
+    seed: int | None
+    """The seed by which it is shuffled."""
 
     def __init__(self, puzzle: Puzzle, request: dict[str, Any], options: Mapping[str, Any]) -> None:
         fields = Work("encode", request, [one(puzzle, {})], options).answer()
         size, forbidden = fields["size"], fields.get("forbidden")
         self._native: _native.Encoded = fields["formula"]
-        self._request, self.puzzle = request, puzzle
+        self._request, self.puzzle, self.seed = request, puzzle, request["shuffle"]
         self.variables, self.cell_variables = size["variables"], size["cell_variables"]
         self.clause_count, self.families = size["clauses"], size["families"]
         self.forbidden = None if forbidden is None else Puzzle._of(forbidden)
@@ -119,6 +122,8 @@ def encode(
     accept(Options, options)
     if seed is not None and not shuffle:
         raise ValueError("seed needs shuffle")
+    if forbid == "stated" and question != "unique":
+        raise ValueError('forbid needs question="unique"')
     seed = seed_or_fresh(seed) if shuffle else None
     encoding = picked(options, EncodingOptions.__optional_keys__)
     request: dict[str, Any] = {"question": question, "projection": projection, "options": encoding}
@@ -128,20 +133,25 @@ def encode(
 
 
 def _stated(puzzle: object, options: Mapping[str, Any]) -> Puzzle:
-    said = reading(options)
+    said = reading(options, solutions=True)
     return Puzzle._of(reader(said).empty() if puzzle is None else board_of(puzzle, said))
 
 
 def _map_text(numbering: Map | None, size: int) -> str | None:
-    if numbering is None or isinstance(numbering, str):
-        if numbering not in (None, "standard", "rcd"):
-            raise ValueError(f'a map is "standard", "rcd", a function or a dict, not {numbering!r}')
+    if numbering is None or (isinstance(numbering, str) and numbering in ("standard", "rcd")):
         return numbering
     if callable(numbering):
         triples = itertools.product(range(1, size + 1), repeat=3)
         listed = [(*triple, numbering(*triple)) for triple in triples]
-    else:
+    elif isinstance(numbering, Mapping) and all(isinstance(key, tuple) for key in numbering):
         listed = [(*triple, variable) for triple, variable in numbering.items()]
+    else:
+        raise ValueError(
+            'a map is "standard", "rcd", a function of row, column and digit, '
+            f"or a dict with those three as its keys, not {reprlib.repr(numbering)}"
+        )
+    if zero := next((line[:-1] for line in listed if line[-1] == 0), None):
+        raise ValueError(f"the map gives 0 for {zero}, but variables are counted from 1")
     return "".join(" ".join(map(str, line)) + "\n" for line in listed if line[-1] is not None)
 
 

@@ -17,6 +17,8 @@ def _plain(value: object) -> object:
         return dict(value)
     if isinstance(value, Iterable) and not isinstance(value, bytes):
         return list(value)
+    if hasattr(value, "to_dict"):
+        return value.to_dict()
     raise TypeError(f"cluesat has no use for a value of type {type(value).__name__}")
 
 

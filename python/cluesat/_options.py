@@ -99,5 +99,8 @@ def accept(kind: Any, options: Any) -> None:
     for key, value in options.items():
         if isinstance(value, Iterable) and not isinstance(value, str):
             options[key] = settled(value)
+    for key, needed in [("max_formulas", "out"), ("trust_solver", "solver_cmd")]:
+        if options.get(key) and options.get(needed) is None:
+            raise ValueError(f"{key} needs {needed}")
     if options.get("timeout") == math.inf:
         del options["timeout"]

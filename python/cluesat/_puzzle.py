@@ -1,13 +1,16 @@
 """One puzzle, from any value that states one."""
 
+import functools
+import json
 import math
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from . import _native
 from ._json import dumps
@@ -25,6 +28,7 @@ PuzzleLike: TypeAlias = (
 _BLOCK = 1 << 15
 
 
+@functools.total_ordering
 class Puzzle:
     """Rules and clues. A full grid is a puzzle too, and so are pencilmarks.
 
@@ -41,7 +45,7 @@ class Puzzle:
 
     def __init__(self, puzzle: "PuzzleLike | None" = None, **options: Unpack[ReadOptions]) -> None:
         accept(ReadOptions, options)
-        said = reading(options)
+        said = reading(options, solutions=True)
         self._board = reader(said).empty() if puzzle is None else board_of(puzzle, said)
         self._fields = puzzle._fields if isinstance(puzzle, Puzzle) else None
 
@@ -94,7 +98,7 @@ class Puzzle:
 
     @property
     def stated_solution(self) -> "Puzzle | None":
-        """The solution that `read` found beside it, which was not held against the clues.
+        """The solution that its input had beside it, which was not held against the clues.
 
         Raises ValueError if what was stated is no grid.
         """
@@ -123,27 +127,26 @@ class Puzzle:
     def _repr_svg_(self) -> str:
         return self.to_svg()
 
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        if dtype is not None and np.dtype(dtype) == object:
-            whole = np.empty((), object)
-            whole[()] = self
-            return whole
-        if not self._board.has_default_rules():
-            raise TypeError(
-                "an array of numbers would lose this puzzle's rules; "
-                "use dtype=object to keep it whole, or to_numpy() for its cells alone"
-            )
-        return np.asarray(self.to_numpy(), dtype)
+    def _header(self) -> dict[str, str]:
+        """The rules and the alphabet, as far as its cells alone would be read with others."""
+        return dict(re.findall(r"^# (rules|alphabet): (.*)$", self.to_text(), re.MULTILINE))
 
     def __str__(self) -> str:
         return self._board.spell(False)
 
     def __repr__(self) -> str:
-        rules = "" if self._board.has_default_rules() else f", rules={self.rules.to_dict()}"
-        return f"Puzzle({str(self)!r}{rules})"
+        said = self._header().items()
+        words = (f", {key}={json.loads(text) if key == 'rules' else text!r}" for key, text in said)
+        return f"Puzzle({str(self)!r}{''.join(words)})"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Puzzle) and self._board.is_same(other._board)
+
+    def __lt__(self, other: "Puzzle") -> bool:
+        if not isinstance(other, Puzzle):
+            return NotImplemented
+        own, its = ((one._board.spell(True), one._board.rules()) for one in (self, other))
+        return own < its
 
     def __hash__(self) -> int:
         return hash(self._board.spell(True))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._frames import to_pandas
+from ._frames import labelled, to_pandas
 from ._puzzle import Puzzle
 
 if TYPE_CHECKING:
@@ -42,7 +42,8 @@ class _Result:
         return cls(**{key: _value(key, value) for key, value in fields.items() if key in known})
 
     def __repr__(self) -> str:
-        shown = (f"{key}={value!r}" for key, value in vars(self).items() if value is not None)
+        fields = ((key, value) for key, value in vars(self).items() if not key.startswith("_"))
+        shown = (f"{key}={value!r}" for key, value in fields if value is not None)
         return f"{type(self).__name__}({', '.join(shown)})"
 
 
@@ -187,6 +188,7 @@ class Found(_Result):
     orbit: int | None = None
     image_of: Puzzle | None = None
     minimal: bool | None = None
+    grade: str | None = None
     depth: int | None = None
     braid: int | None = None
     seed: int | None = None
@@ -248,10 +250,11 @@ class Audit(_Undecided, _Result):
     findings: list[Finding]
     unreadable: list[str]
     summary: dict[str, Any]
+    _index: Any = dataclasses.field(default=None, compare=False)
 
     def to_pandas(self) -> "pd.DataFrame":
         """A row for each finding."""
-        return to_pandas(self.findings)
+        return labelled(to_pandas(self.findings), self._index)
 
 
 class Claim(_Result):

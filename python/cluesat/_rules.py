@@ -85,6 +85,8 @@ class Rules:
 
     def with_rules(self, *rules: Mapping[str, Any]) -> "Rules":
         """These rules and some more named ones."""
+        if not all(isinstance(one, Mapping) for one in rules):
+            raise TypeError("each argument is one rule; put * before a list of them")
         spec = self.to_dict()
         return Rules(rules=spec | {"rules": [*spec.get("rules", []), *rules], "version": None})
 
@@ -117,6 +119,7 @@ def _spec(options: Mapping[str, Any]) -> dict[str, Any]:
     if isinstance(given, Rules):
         spec = given.to_dict()
     elif isinstance(given, str | os.PathLike):
+        Path(given).stat()
         spec = json.loads(_native.read_rules(Path(given), names(options.get("skip_fields"))))
     elif isinstance(given, Mapping):
         spec = {"rules": [given]} if "rule" in given else dict(given)

@@ -26,6 +26,8 @@ class Listing(Results[Found]):
 
 
 def _search(kind: str, inputs: list[Input], options: Mapping[str, Any], **arguments: Any) -> Work:
+    if options.get("stats") and kind not in ("census", "scan", "minimum", "merge"):
+        raise ValueError(f"stats has no effect on {kind}")
     folder = picked(options, FolderOptions.__optional_keys__)
     has_folder = "out" in folder or arguments.get("certify") is not None
     request = {"kind": {kind: arguments}, **folder}
@@ -181,4 +183,6 @@ def merge(
     accept(MergeOptions, options)
     if isinstance(shards, str):
         raise TypeError("shards must be a list of folders")
-    return Results(_search("merge", [], options, shards=list(shards)), _any_result)
+    if not (folders := list(shards)):
+        raise ValueError("shards names no folder")
+    return Results(_search("merge", [], options, shards=folders), _any_result)

@@ -156,7 +156,7 @@ def audit(
     for source, total, fault in zip(inputs, ["puzzles", "against"], [-1, 0], strict=False):
         if summary[total] == 0 and source.count != 0:
             raise ValueError(unreadable[fault])
-    return Audit(findings=findings, unreadable=unreadable, summary=summary)
+    return Audit(findings=findings, unreadable=unreadable, summary=summary, _index=inputs[0].index)
 
 
 def generate(

@@ -3,14 +3,16 @@
 import contextlib
 import dataclasses
 import logging
+import os
 import secrets
+import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from . import _native
-from ._frames import to_pandas
+from ._frames import labelled, to_pandas
 from ._inputs import Input
 from ._json import dumps, picked
 from ._options import EncodingOptions
@@ -26,6 +28,9 @@ _SETTINGS = ["engine", "solver_cmd", "trust_solver", "threads", "timeout", "seed
 _TO_SAVE, _TO_STOP = 20.0, 0.5
 
 _log = logging.getLogger("cluesat")
+# The job that each thread last started on a folder. A kept traceback can hold a loop open for ever,
+# so the next run on that folder ends it.
+_claims: dict[tuple[int, int, str], _native.Job] = {}
 
 
 class Stopped(TimeoutError):
@@ -76,17 +81,23 @@ class Work:
     def run(self, formula: _native.Encoded | None = None) -> Generator[Fields, None, Any]:
         """Yields each result and returns the summary. However this ends, the job ends too."""
         request, inputs = self.request(), [one.native() for one in self.inputs]
+        out = self.options.get("out") if self.has_folder else None
+        claim = None if out is None else (os.getpid(), threading.get_ident(), os.path.realpath(out))
+        if claim in _claims:
+            _end(_claims[claim], _TO_SAVE)
         with _display(self.options.get("progress")) as show:
             job = _native.Job(request, inputs, formula)
+            if claim is not None:
+                _claims[claim] = job
             try:
                 return (yield from self._follow(job, show))
             except BaseException:
                 # The folder must be saved and unlocked before the same call is made again.
-                job.cancel()
-                deadline = time.monotonic() + (_TO_SAVE if self.has_folder else _TO_STOP)
-                while not job.is_finished and time.monotonic() < deadline:
-                    time.sleep(0.002)
+                _end(job, _TO_SAVE if self.has_folder else _TO_STOP)
                 raise
+            finally:
+                if claim is not None and _claims.get(claim) is job:
+                    del _claims[claim]
 
     def _follow(
         self, job: _native.Job, show: Callable[[float, str], object] | None
@@ -121,11 +132,18 @@ class Work:
         return fields
 
 
+def _end(job: _native.Job, patience: float) -> None:
+    job.cancel()
+    deadline = time.monotonic() + patience
+    while not job.is_finished and time.monotonic() < deadline:
+        time.sleep(0.002)
+
+
 def _error(kind: str, value: Any) -> BaseException:
     if kind == "fault":
         return ValueError(value)
     if kind == "stopped":
-        stopped = Stopped("time ran out, or the solver gave up, before the work was complete")
+        stopped = Stopped("time ran out, the solver gave up, or a later run took the folder")
         stopped.summary = value
         return stopped
     assert isinstance(value, BaseException)
@@ -183,12 +201,8 @@ class Results(Generic[T]):
 
         Answers to puzzles that came from pandas have their puzzle's index.
         """
-        frame, inputs = to_pandas(self), self._work.inputs
-        # A folder's results may have the lines of the file that an earlier run was given.
-        is_stored = self._work.options.get("out") is not None
-        if inputs and inputs[0].index is not None and "line" in frame and not is_stored:
-            frame.index = inputs[0].index.take(frame["line"] - 1)
-        return frame
+        inputs = self._work.inputs
+        return labelled(to_pandas(self), inputs[0].index if inputs else None)
 
     def __repr__(self) -> str:
         return "<cluesat.Results: loop over them, or call run() or to_pandas(), to do the work>"

@@ -54,10 +54,6 @@ impl Board {
         json!(self.own_rules()).to_string()
     }
 
-    fn has_default_rules(&self) -> bool {
-        self.own_rules().is_default()
-    }
-
     fn is_same(&self, other: &Self) -> bool {
         self.0.puzzle == other.0.puzzle
     }

@@ -62,7 +62,9 @@ impl Job {
     fn take(&self, py: Python<'_>) -> PyResult<Vec<(&'static str, Py<PyAny>)>> {
         let events = py.detach(|| {
             let events = self.events();
-            let events = events.as_ref()?;
+            let Some(events) = events.as_ref() else {
+                return Some(vec![Event::End(Err(JobError::Stopped(None)))]);
+            };
             match events.recv_timeout(STEP) {
                 Ok(first) => {
                     Some([first].into_iter().chain(events.try_iter().take(BACKLOG)).collect())

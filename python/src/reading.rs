@@ -126,6 +126,11 @@ impl Reading {
     /// A puzzle whose own rules have met the stated ones, just as those of a file do.
     fn restated(&self, board: Bound<'_, Board>, name: &str) -> PyResult<Board> {
         let Board(mut record) = board.get().clone();
+        let size = record.puzzle.rules().size();
+        // Its text could be read at another size: 8×8 givens as 4×4 pencilmarks.
+        if let Some(stated) = self.size().filter(|&stated| stated != size) {
+            return Err(value_error(format!("{name} has size {size}, not {stated}")));
+        }
         if self.options.rules != RulesSpec::default() {
             let mut options = ReadOptions::default();
             options.rules = self.options.rules.clone();

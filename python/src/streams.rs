@@ -194,6 +194,8 @@ impl Order {
                 .then_some(made.minimality == Minimality::Clues);
             let fields = Fields::new(alphabet).json("clues", made.puzzle.clue_count());
             let fields = fields.puzzle("puzzle", made.puzzle).grid("solution", &made.solution);
+            let fields = fields.json("grade", self.grade.map(|grade| grade.0.name()));
+            let fields = fields.json("depth", self.depth).json("braid", self.braid);
             vec![fields.json("minimal", minimal).json("seed", call.settings.seed)]
         };
         match generate.run(call.settings, &mut call.reporter.observer(convert))? {

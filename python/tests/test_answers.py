@@ -25,7 +25,7 @@ def test_check(puzzle):
 @pytest.mark.parametrize("form", ["strings", "rows", "boards", "file"])
 def test_check_many(form, threads):
     rng = np.random.default_rng(1)
-    rows = np.tile(np.asarray(cluesat.solve(SEVENTEEN)).ravel(), (300, 1)).astype(int)
+    rows = np.tile(cluesat.solve(SEVENTEEN).to_numpy().ravel(), (300, 1)).astype(int)
     rows[rng.random(rows.shape) < 0.55] = 0
     rows[::7, 0] = 5
     lines = ["".join(map(str, row)) for row in rows]
@@ -111,6 +111,9 @@ def test_generate():
     ours = cluesat.generate(3, size=6, symmetry="rotate-180", seed=2)
     words = ["--count", 3, "--size", 6, "--symmetry", "rotate-180", "--seed", 2]
     assert_same(ours, "generate", *words, but=["symmetry", "minimal_by"])
+    for order in [{"grade": "easy"}, {"depth": 1, "braid": 1}]:
+        flags = [f"--{key}={value}" for key, value in order.items()]
+        assert_same(cluesat.generate(seed=1, **order), "generate", "--seed", 1, *flags)
     [killer] = cluesat.generate(size=4, variant="killer", seed=1)
     [theirs] = printed("generate", "--size", 4, "--variant", "killer", "--seed", 1)
     assert killer.puzzle.rules.to_dict() == theirs["rules"]

@@ -77,6 +77,15 @@ def test_leaving_a_loop_frees_the_folder():
     assert next(iter(search)) == first
 
 
+def test_a_new_run_takes_the_folder_from_a_loop_that_was_left_open():
+    search = cluesat.hunt(size=9, seed=1, out="hunt")
+    left_open = iter(search)
+    first = next(left_open)
+    assert next(iter(search)) == first
+    with pytest.raises(cluesat.Stopped, match="later run"):
+        list(left_open)
+
+
 def test_a_timeout_is_never_an_answer():
     assert cluesat.check(INKALA, timeout=0).verdict == "unknown"
     assert cluesat.check(INKALA, timeout=float("inf")).verdict == "unique"

@@ -120,7 +120,16 @@ def test_a_damaged_file_names_the_place():
         (lambda: cluesat.check_many(Path()), OSError, "folder"),
         (lambda: cluesat.audit("missing.csv"), ValueError, "no file has this name"),
         (lambda: cluesat.audit([SMALL, "?"], against="missing.csv"), ValueError, "^against"),
-        (lambda: np.array([KILLER, KILLER]), TypeError, "lose this puzzle's rules"),
+        (lambda: cluesat.check(SMALL, rules="missing.json"), OSError, "missing.json"),
+        (lambda: cluesat.check(SMALL, trust_solver=True), ValueError, "needs solver_cmd"),
+        (lambda: cluesat.census(size=4, max_formulas=3), ValueError, "needs out"),
+        (lambda: cluesat.near(SMALL, stats=True), ValueError, "no effect"),
+        (lambda: cluesat.merge([]), ValueError, "no folder"),
+        (lambda: cluesat.encode(SMALL, forbid="stated"), ValueError, "needs question"),
+        (lambda: cluesat.validate([[1]], size=4, map={1: (1, 1, 1)}), ValueError, "as its keys"),
+        (lambda: cluesat.validate([[1]], size=4, map=lambda *_: 0), ValueError, "from 1"),
+        (lambda: KILLER.rules.with_rules([rule("odd", "r1c1")]), TypeError, "one rule"),
+        (lambda: Puzzle(Puzzle(str(cluesat.candidates(SMALL))), size=4), ValueError, "size"),
         (lambda: cluesat.check_many([SMALL], threads=0), ValueError, "threads"),
         (lambda: cluesat.check_many("missing.csv"), ValueError, "no file has this name"),
         (lambda: cluesat.count(SMALL, limit=0), ValueError, "limit"),
@@ -147,11 +156,29 @@ def test_bad_input_names_its_cause(call, error, cause):
 def test_rules_travel_with_a_puzzle():
     unfit = Puzzle(SMALL, rules=[rule("cage", "r1c1 r1c2", sum=7)])
     frame = cluesat.to_pandas([unfit, Puzzle(SMALL)])
-    objects = np.array([unfit, Puzzle(SMALL)], dtype=object)
+    objects = np.array([unfit, Puzzle(SMALL)])
     for given in [[unfit, SMALL], [unfit, Puzzle(SMALL).to_numpy()], frame.puzzle, objects]:
         assert cluesat.check_many(given).verdicts.tolist() == ["none", "unique"]
     assert Puzzle(unfit.to_text()) == Puzzle(unfit.to_link()) == eval(repr(unfit)) == unfit
     assert cluesat.check(Puzzle(SMALL), rules=unfit.rules).verdict == "none"
+
+
+def test_no_round_trip_changes_a_puzzle():
+    from_zero = str(cluesat.solve(SEVENTEEN)).translate(str.maketrans("123456789", "012345678"))
+    puzzles = [KILLER, Puzzle(SMALL), cluesat.candidates(SMALL), Puzzle(from_zero, alphabet="0-8")]
+    puzzles += [Puzzle(SEVENTEEN), Puzzle("1" + "." * 255, alphabet="1-G"), Puzzle(box="3x2")]
+    assert [eval(repr(puzzle)) for puzzle in puzzles] == puzzles
+    frame = cluesat.to_pandas(puzzles)
+    assert list(map(Puzzle, frame.puzzle)) == puzzles
+    frame.to_csv("set.csv", index=False)
+    frame.to_json("set.jsonl", orient="records", lines=True, default_handler=str)
+    assert list(cluesat.read("set.csv")) == list(cluesat.read("set.jsonl")) == puzzles
+    assert Puzzle({"puzzle": SMALL, "rules": KILLER.rules}) == KILLER
+
+
+def test_a_frame_of_puzzles_with_rules_can_be_grouped():
+    sizes = cluesat.census(size=4, variant="x").to_pandas().groupby("solution").size()
+    assert sizes.sum() == 38 and sizes.index.tolist() == sorted(sizes.index, key=str)
 
 
 def test_rules_may_come_from_an_iterator():
@@ -183,7 +210,9 @@ def test_a_puzzle_takes_stated_rules_and_keeps_all_else():
 def test_audit_checks_stated_solutions_in_any_container():
     row = {"puzzle": SMALL, "solution": "1234341221434321"}
     line = "{puzzle},{solution}".format(**row)
-    for given in [line, [line], row, [row], pd.DataFrame([row]).to_csv()]:
+    framed = cluesat.to_pandas([Puzzle(row)]).to_csv()
+    no_grid = cluesat.to_pandas([Puzzle(row | {"solution": "1" * 16})]).to_csv()
+    for given in [line, [line], row, [row], [Puzzle(row)], framed, no_grid]:
         assert [found.fault for found in cluesat.audit(given).findings] == ["wrong-solution"]
     assert cluesat.audit([]).findings == []
 
@@ -201,8 +230,13 @@ def test_answers_line_up_with_the_frame_that_asked():
     for ask in [cluesat.check_many, cluesat.check_each, cluesat.rate_each]:
         frame["verdict"] = ask(frame.puzzle).to_pandas().verdict
         assert frame.verdict.tolist() == ["none", "multiple", "unique"]
+    frame["fault"] = cluesat.audit(frame.puzzle).to_pandas().fault
+    assert frame.fault.fillna("").tolist() == ["unsolvable", "ambiguous", ""]
     grids = pd.Series(["1234341221434321", SMALL], index=["b", "a"])
-    assert cluesat.minimum(grids).to_pandas().index.tolist() == ["b", "a"]
+    Path("grids.txt").write_text("# two grids\n" + "\n".join(grids))
+    cluesat.minimum("grids.txt", out="old").run()
+    for out in [None, "new", "old"]:
+        assert cluesat.minimum(grids, out=out).to_pandas().index.tolist() == ["b", "a"]
 
 
 def test_answers_keep_the_alphabet():
