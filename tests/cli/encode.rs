@@ -259,6 +259,21 @@ fn glucose_clasp_and_pysat_are_understood() {
 }
 
 #[test]
+fn an_export_leaves_a_subfolder_that_only_has_the_name_of_its_stage() {
+    let folder = tempdir().unwrap();
+    let (outer, inner) = (folder.path(), &folder.path().join("partial"));
+    let export = |out, inputs: &[&str]| cluesat(&[&["encode", "--out", arg(out)], inputs].concat());
+    export(outer, &[UNIQUE]).exits(0);
+    export(inner, &[MULTIPLE, "missing.txt"]).exits(2);
+    let before = index(inner);
+    export(outer, &[UNSOLVABLE, "missing.txt"]).exits(2).says("partial.2");
+    export(outer, &[UNSOLVABLE]).exits(0);
+    assert_eq!(cluesat::store::file_names(outer).unwrap(), ["000001.cnf", "index.json", "partial"]);
+    assert_eq!(index(inner), before);
+    assert!(fs::read_to_string(inner.join("000001.cnf")).unwrap() == encode(&[MULTIPLE]));
+}
+
+#[test]
 fn a_failed_export_leaves_the_earlier_one() {
     let folder = tempdir().unwrap();
     let export =

@@ -21,7 +21,7 @@ use crate::store::{
 const INDEX: &str = "index.json";
 const FORMAT: &str = "cluesat formulas";
 const VERSION: u32 = 1;
-/// Where an export gathers while the folder holds an earlier one.
+/// Where an export gathers while the folder holds an earlier one. A number follows if it is taken.
 const STAGE: &str = "partial";
 
 #[derive(Serialize)]
@@ -30,6 +30,9 @@ struct Index<'a> {
     version: u32,
     /// Whether every puzzle of the input has its formula.
     complete: bool,
+    /// Whether the folder is a stage, which the next export to the one above it replaces.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    staged: bool,
     question: Asked,
     options: EncodeOptions,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -94,8 +97,14 @@ impl<'a> ExportFolder<'a> {
         let lock = FolderLock::acquire(root)?;
         let mut target = root.to_owned();
         if !earlier_formulas(root)?.is_empty() {
-            target.push(STAGE);
-            earlier_formulas(&target)?;
+            let name =
+                |number| if number == 1 { STAGE.into() } else { format!("{STAGE}.{number}") };
+            let is_free = |stage: &PathBuf| {
+                stage.symlink_metadata().is_err()
+                    || stamp(stage).is_ok_and(|it| it.is_some_and(|it| it.staged))
+            };
+            target =
+                (1..).map(|n: u64| root.join(name(n))).find(is_free).expect("some name is free");
         }
         lock.remove_leftovers()?;
         Ok(Self { export, lock, target, has_begun: Mutex::new(false) })
@@ -164,6 +173,7 @@ impl<'a> ExportFolder<'a> {
             format: FORMAT,
             version: VERSION,
             complete,
+            staged: folder != self.lock.folder(),
             question,
             options,
             break_symmetry,
@@ -179,22 +189,26 @@ fn remove(folder: &Path, names: impl Iterator<Item = String>) -> Result<(), File
     paths.try_for_each(|path| fs::remove_file(&path).map_err(FileError::at(&path)))
 }
 
+#[derive(Deserialize)]
+struct Stamp {
+    format: String,
+    version: u32,
+    #[serde(default)]
+    staged: bool,
+}
+
+/// What a folder's index says of itself, if an export wrote it.
+fn stamp(folder: &Path) -> Result<Option<Stamp>, FileError> {
+    let stamp = serde_json::from_slice::<Stamp>(&store::read(&folder.join(INDEX))?);
+    Ok(stamp.ok().filter(|stamp| stamp.format == FORMAT && stamp.version == VERSION))
+}
+
 /// The formulas of an earlier export. Files of such names that no export made are not ours to replace.
 fn earlier_formulas(folder: &Path) -> Result<Vec<String>, FileError> {
-    #[derive(Deserialize)]
-    struct Stamp {
-        format: String,
-        version: u32,
-    }
     let mut formulas = file_names(folder)?;
     formulas.retain(|name| is_formula_name(name));
-    let index = folder.join(INDEX);
-    let is_ours = if index.exists() {
-        serde_json::from_slice::<Stamp>(&store::read(&index)?)
-            .is_ok_and(|stamp| stamp.format == FORMAT && stamp.version == VERSION)
-    } else {
-        formulas.is_empty()
-    };
+    let is_ours =
+        if folder.join(INDEX).exists() { stamp(folder)?.is_some() } else { formulas.is_empty() };
     let cause =
         format!("the folder has an {INDEX} or numbered formulas that `encode` did not write");
     if is_ours { Ok(formulas) } else { Err(FileError::refused(folder, cause)) }
