@@ -132,6 +132,17 @@ fn the_tables_agree_with_the_runs_and_with_each_other() {
     assert_eq!(fs::read_to_string(lab.path("mine.tex")).unwrap(), latex);
 }
 
+#[test]
+fn a_users_own_table_stays_and_ours_is_written_again() {
+    let lab = Lab::new(json!({}));
+    lab.run(&[]).exits(0);
+    let csv = lab.read("table.csv");
+    fs::write(lab.path("out/table.csv"), csv.lines().next().unwrap()).unwrap();
+    fs::write(lab.path("out/table.tex"), "mine").unwrap();
+    lab.run(&[]).exits(0).says("table.tex is not cluesat's");
+    assert_eq!([lab.read("table.csv"), lab.read("table.tex")], [csv, "mine".into()]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_run_that_passes_the_limit_on_memory_is_stopped() {

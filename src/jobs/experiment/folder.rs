@@ -117,13 +117,21 @@ impl ExperimentFolder {
         plan: &Plan,
         report: &Report,
         mut files: Vec<(String, String)>,
+        note: &mut dyn FnMut(&str),
     ) -> Result<(), FileError> {
         let folder = self.lock.folder();
         self.log.sync_data().map_err(FileError::at(&folder.join(LOG)))?;
         if report.shard.is_none() {
-            let tables =
-                [("md", report.markdown()), ("csv", report.csv()), ("tex", report.latex())];
-            files.extend(tables.map(|(ending, text)| (format!("table.{ending}"), text)));
+            files.push(("table.md".into(), report.markdown()));
+            // Version 1 left these names to its users. Ours always start with the same line.
+            for (name, text) in [("table.csv", report.csv()), ("table.tex", report.latex())] {
+                let (path, head) = (folder.join(name), text.lines().next().unwrap_or_default());
+                if fs::read(&path).is_ok_and(|old| !old.starts_with(head.as_bytes())) {
+                    note(&format!("{} is not cluesat's, so it stays as it is", path.display()));
+                } else {
+                    files.push((name.into(), text));
+                }
+            }
         }
         for (name, text) in &files {
             write_file(&folder.join(name), |file| file.write_all(text.as_bytes()))?;

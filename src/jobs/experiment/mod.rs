@@ -101,7 +101,7 @@ impl Experiment {
         let (mut folder, stored) = open(&plan, storage)?;
         let mut ledger = Ledger::new(stored, &plan.sets);
         plan.run(&mut ledger, folder.as_mut(), settings, observer)?;
-        finish(&plan, ledger, folder)
+        finish(&plan, ledger, folder, observer)
     }
 
     /// Joins the folders of all shards, as if one run had made them. It makes no run of its own.
@@ -126,7 +126,7 @@ impl Experiment {
             }
         }
         let _ = ledger.runs.iter().try_for_each(|run| observer.result(run.clone()));
-        finish(&plan, ledger, folder)
+        finish(&plan, ledger, folder, observer)
     }
 
     /// Checks the spec and makes its puzzles. Nothing is written yet.
@@ -161,6 +161,7 @@ fn finish(
     plan: &Plan,
     ledger: Ledger,
     folder: Option<ExperimentFolder>,
+    observer: &mut dyn Observer<Run>,
 ) -> Result<Report, JobError> {
     let report = Report::new(plan, &ledger);
     if let Some(folder) = folder {
@@ -168,7 +169,7 @@ fn finish(
         let plots = plot::all(plan, &report, &ledger.runs).map_err(JobError::failed)?;
         #[cfg(not(feature = "plots"))]
         let plots = Vec::new();
-        folder.finish(plan, &report, plots)?;
+        folder.finish(plan, &report, plots, &mut |text| observer.note(text))?;
     }
     Ok(report)
 }

@@ -153,7 +153,7 @@ impl Report {
         let warning = (self.warning())
             .map(|text| format!("\\multicolumn{{{}}}{{l}}{{{text}}} \\\\\n", columns.len()));
         format!(
-            "\\begin{{tabular}}{{{alignment}}}\n\\hline\n{head}\\hline\n{body}\\hline\n{}\\end{{tabular}}\n",
+            "% cluesat experiment\n\\begin{{tabular}}{{{alignment}}}\n\\hline\n{head}\\hline\n{body}\\hline\n{}\\end{{tabular}}\n",
             warning.unwrap_or_default()
         )
     }
